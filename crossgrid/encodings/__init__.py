@@ -1,0 +1,1 @@
+"""Problems as clauses. Nothing here solves; `encodings/` at the top of the repository has the specifications."""

@@ -1,0 +1,62 @@
+"""The contract between a problem and the solvers."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Generic, Self, TypeVar
+
+from crossgrid.encodings.formula import Clause, Formula, Sum
+from crossgrid.errors import InputError
+from crossgrid.grid import Cell
+
+T = TypeVar("T", covariant=True)
+Model = Sequence[int]  # model[v - 1] is v or -v
+
+
+def no_cuts(model: Model) -> Iterable[Clause]:
+    return ()
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Encoding(Generic[T]):
+    """Clauses whose models, restricted to the answer variables 1..`answer_variables`, are the solutions.
+
+    `decode` turns the answer variables' literals into a solution. `cuts` sees a whole model and yields
+    nothing exactly when it is a solution; each clause that it yields is false in that model and loses no
+    solution. `lazy` names what the cuts enforce. Both callables must pickle.
+
+    An encoding with many easy solutions lists all its answer variables in `split`, best to branch on first,
+    and is enumerated in cubes. One with a few hard solutions leaves it empty and keeps a single solver.
+    """
+
+    title: str
+    variables: int
+    answer_variables: int
+    clauses: Sequence[Clause]
+    decode: Callable[[Model], T]
+    sums: Sequence[Sum] = ()
+    cuts: Callable[[Model], Iterable[Clause]] = no_cuts
+    lazy: tuple[str, ...] = ()
+    split: Sequence[int] = ()
+    cell_variables: Mapping[Cell, int] = field(default_factory=dict)
+    legend: tuple[str, ...] = ()  # what the answer variables mean, for the DIMACS header
+
+    def __repr__(self) -> str:
+        return f"<Encoding of {self.title}: {self.variables} variables, {len(self.clauses)} clauses>"
+
+    def with_clauses(self, clauses: Iterable[Iterable[int]]) -> Self:
+        """A copy that must also satisfy these. Variables above `variables` are free to use as auxiliaries."""
+        added = [[int(literal) for literal in clause] for clause in clauses]
+        if any(0 in clause for clause in added):
+            raise InputError("0 is not a literal: give clauses without the DIMACS terminator")
+        highest = max((abs(literal) for clause in added for literal in clause), default=0)
+        return replace(self, variables=max(self.variables, highest), clauses=[*self.clauses, *added])
+
+
+def as_cnf(encoding: Encoding[T]) -> Encoding[T]:
+    """The same encoding with its sums spelled out as clauses."""
+    if not encoding.sums:
+        return encoding
+    formula = Formula(encoding.variables)
+    for bounded in encoding.sums:
+        formula.spell_out(bounded)
+    return replace(encoding, variables=formula.variables, clauses=[*encoding.clauses, *formula.clauses], sums=())

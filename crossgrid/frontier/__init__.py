@@ -1,0 +1,1 @@
+"""Sweeps that count what is too numerous to enumerate. They share no rule logic with the encodings."""

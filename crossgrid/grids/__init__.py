@@ -1,0 +1,1 @@
+"""The grids job: check, list, count, sample and design."""

@@ -1,0 +1,1 @@
+"""The regrid job: rebuild a grid from its answers."""

@@ -1,0 +1,1 @@
+"""The rooks job: complete rook placements on a grid."""

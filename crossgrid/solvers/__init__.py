@@ -1,0 +1,1 @@
+"""The engines that take an encoding: SAT, CP-SAT and the exact model counter."""

@@ -1,0 +1,110 @@
+"""The same encodings on OR-Tools CP-SAT. It has no lazy constraints, so cuts are added between solves."""
+
+import math
+from collections import Counter
+from collections.abc import Generator, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+from ortools.sat.python import cp_model
+
+from crossgrid.encodings.encoding import Encoding, Model
+from crossgrid.encodings.formula import Clause
+from crossgrid.errors import CrossgridError
+from crossgrid.resources import Deadline
+
+MODELS_PER_ROUND = 4000
+
+
+class Translation:
+    """An encoding as a CP-SAT model."""
+
+    def __init__(self, encoding: Encoding[object]) -> None:
+        self.model = cp_model.CpModel()
+        self._variables = [self.model.new_bool_var("") for _ in range(encoding.variables)]
+        self.add(encoding.clauses)
+        for bounded in encoding.sums:
+            most = len(bounded.literals) if bounded.most is None else min(bounded.most, len(bounded.literals))
+            if most < bounded.least:
+                self.add([[-literal for literal in bounded.when]])
+                continue
+            constraint = self.model.add_linear_constraint(self.total(bounded.literals), bounded.least, most)
+            constraint.only_enforce_if([self.literal(literal) for literal in bounded.when])
+
+    def literal(self, literal: int) -> cp_model.LiteralT:
+        variable = self._variables[abs(literal) - 1]
+        return variable if literal > 0 else variable.negated()
+
+    def total(self, literals: Iterable[int]) -> cp_model.LinearExpr:
+        weights = Counter(literals)
+        return cp_model.LinearExpr.weighted_sum(list(map(self.literal, weights)), list(weights.values()))
+
+    def add(self, clauses: Iterable[Clause]) -> None:
+        for clause in clauses:
+            self.model.add_bool_or([self.literal(literal) for literal in clause])
+
+
+class Watcher(cp_model.CpSolverSolutionCallback):
+    """Sorts the models of one solve into solutions and cuts."""
+
+    def __init__(self, encoding: Encoding[object], quota: float = math.inf) -> None:
+        super().__init__()
+        self._encoding, self._quota = encoding, quota
+        self.solutions: list[Model] = []
+        self.cuts: list[Clause] = []
+
+    def on_solution_callback(self) -> None:
+        values = self.response_proto.solution
+        model = [variable if value else -variable for variable, value in enumerate(values, 1)]
+        if cuts := list(self._encoding.cuts(model)):
+            self.cuts += cuts
+        else:
+            self.solutions.append(model)
+        self._quota -= 1
+        if self._quota <= 0:
+            self.stop_search()
+
+    @property
+    def stopped(self) -> bool:
+        return self._quota <= 0
+
+
+def solve(solver: cp_model.CpSolver, translation: Translation, watcher: Watcher, deadline: Deadline) -> bool:
+    """Runs one solve, which Ctrl-C can stop. Returns whether it ran to its end."""
+    deadline.check()
+    solver.parameters.max_time_in_seconds = deadline.remaining
+    solver.parameters.catch_sigint_signal = False
+    # Python handles signals only on the main thread, so that thread must not be inside the solver.
+    with ThreadPoolExecutor(1) as thread:
+        running = thread.submit(solver.solve, translation.model, watcher)
+        try:
+            status = running.result()
+        finally:
+            while not running.done():
+                solver.stop_search()
+    if status == cp_model.MODEL_INVALID:
+        raise CrossgridError(f"CP-SAT rejected the model: {translation.model.validate()}")
+    return status in (cp_model.OPTIMAL, cp_model.INFEASIBLE)
+
+
+def answers(
+    encoding: Encoding[object], cube: Sequence[int], given: Iterable[Model], deadline: Deadline
+) -> Generator[Model, None, None]:
+    translation = Translation(encoding)
+    translation.add([literal] for literal in cube)
+    translation.add([-literal for literal in answer] for answer in given)
+    many = bool(encoding.split)
+    while True:
+        solver = cp_model.CpSolver()
+        # With more than one worker, enumeration loses solutions and still reports success.
+        solver.parameters.num_workers = 1
+        solver.parameters.enumerate_all_solutions = many
+        solver.parameters.linearization_level = 0
+        watcher = Watcher(encoding, MODELS_PER_ROUND if many else math.inf)
+        finished = solve(solver, translation, watcher, deadline)
+        # Models that differ only in auxiliary variables are one solution.
+        found = dict.fromkeys(tuple(model[: encoding.answer_variables]) for model in watcher.solutions)
+        yield from found
+        if finished and not watcher.stopped and (many or not (found or watcher.cuts)):
+            return
+        translation.add(watcher.cuts)
+        translation.add([-literal for literal in answer] for answer in found)

@@ -1,0 +1,131 @@
+"""The one driver: enumerates any encoding by blocking clauses, on either solver."""
+
+import math
+import time
+from collections.abc import Generator, Iterator
+from concurrent.futures import Future
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from crossgrid.encodings.encoding import Encoding, Model, as_cnf
+from crossgrid.errors import require_choice, require_whole
+from crossgrid.resources import Deadline, OutOfTime, Progress, Resources, allot
+from crossgrid.results import AtLeast, Count, Exact, Stream
+from crossgrid.solvers.cubes import Cube, Harvest, answers_of, harvest
+from crossgrid.workers import Workers, open_workers, result_by
+
+T = TypeVar("T")
+ENGINES = ("sat", "cpsat")
+SECONDS_BEFORE_WORKERS = 0.3  # a smaller job is over before they would have started
+TASKS_PER_WORKER = 4
+
+
+def enumerate_solutions(
+    encoding: Encoding[T],
+    *,
+    engine: str = "sat",
+    limit: int | None = None,
+    timeout: float | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> Stream[T]:
+    """Streams each solution once, in an order that does not depend on the number of workers."""
+    resources = allot(timeout=timeout, jobs=jobs, scheduler=scheduler, progress=progress)
+    return stream_solutions(encoding, engine, resources, limit)
+
+
+def stream_solutions(
+    encoding: Encoding[T], engine: str, resources: Resources, limit: int | None = None
+) -> Stream[T]:
+    """Reaching `limit` gives `AtLeast`, so uniqueness is `Exact(1)` under a limit of 2."""
+    _require_valid(engine, limit)
+    return Stream(_solutions(encoding, engine, resources, limit or math.inf))
+
+
+def count_solutions(
+    encoding: Encoding[object], engine: str, resources: Resources, limit: int | None = None
+) -> Count:
+    """The outcome of `stream_solutions`, without the cost of decoding."""
+    stream = stream_solutions(replace(encoding, decode=len), engine, resources, limit)
+    for _ in stream:
+        pass
+    return stream.outcome
+
+
+def _require_valid(engine: str, limit: int | None) -> None:
+    require_choice("engine", engine, ENGINES)
+    if limit is not None:
+        require_whole("the limit", limit, 1)
+
+
+def _solutions(
+    encoding: Encoding[T], engine: str, resources: Resources, limit: float
+) -> Generator[T, None, Count]:
+    if engine == "sat":
+        encoding = as_cnf(encoding)
+    if encoding.split:
+        answers = _answers_by_cubes(encoding, engine, resources, limit)
+    else:
+        answers = answers_of(encoding, engine, Cube(), resources.deadline)
+    found = 0
+    try:
+        with closing(answers):
+            for solution in map(encoding.decode, answers):
+                found += 1
+                yield solution
+                if found >= limit:
+                    return AtLeast(found, "limit", engine=engine)
+    except OutOfTime:
+        return AtLeast(found, "timeout", engine=engine)
+    return Exact(found, engine=engine)
+
+
+@dataclass
+class _Task:
+    cube: Cube
+    share: float  # of the whole search, as a guess for the progress display
+    future: "Future[Harvest] | None" = None
+
+
+def _answers_by_cubes(
+    encoding: Encoding[object], engine: str, resources: Resources, limit: float
+) -> Generator[Model, None, None]:
+    """Works depth first through a stack of cubes that always partition what is left of the search."""
+    stack = [_Task(Cube(), 1.0)]
+    shipped = replace(encoding, decode=len, cell_variables={}, legend=())
+    found, done, started = 0, 0.0, time.monotonic()
+    workers: Workers | None = None
+    with ExitStack() as cleanup:
+        while stack:
+            resources.deadline.check()
+            slow = resources.jobs > 1 and time.monotonic() - started > SECONDS_BEFORE_WORKERS
+            if not workers and (resources.scheduler or slow):
+                workers = cleanup.enter_context(open_workers(resources))
+            if workers:
+                _submit_ahead(workers, stack, shipped, engine, resources.deadline)
+            task = stack.pop()
+            if task.future:
+                crop = result_by(task.future, resources.deadline)
+            else:
+                crop = harvest(shipped, engine, task.cube, resources.deadline.remaining, limit - found)
+            yield from crop.answers
+            if crop.timed_out:
+                raise OutOfTime
+            stack += _subtasks(task, crop)
+            found += len(crop.answers)
+            done += 0 if crop.rest else task.share
+            resources.progress(f"{found:,} found", done)
+
+
+def _submit_ahead(
+    workers: Workers, stack: list[_Task], encoding: Encoding[object], engine: str, deadline: Deadline
+) -> None:
+    for task in reversed(stack[-workers.count * TASKS_PER_WORKER :]):
+        if not task.future:
+            task.future = workers.executor.submit(harvest, encoding, engine, task.cube, deadline.remaining)
+
+
+def _subtasks(task: _Task, crop: Harvest) -> Iterator[_Task]:
+    return (_Task(cube, task.share / len(crop.rest)) for cube in crop.rest)

@@ -1,0 +1,63 @@
+"""The blocking-clause loop on python-sat."""
+
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from operator import neg
+from typing import Any
+
+import pysolvers
+from pysat.solvers import Cadical195, Minisat22
+
+from crossgrid.encodings.encoding import Encoding, Model
+from crossgrid.resources import Deadline
+
+CONFLICTS_PER_SLICE = 2000
+
+
+@contextmanager
+def open_solver(encoding: Encoding[object]) -> Iterator[Any]:
+    """MiniSat, kept warm between models, is fastest on many easy solutions; CaDiCaL on a few hard ones."""
+    with Minisat22(warm_start=True) if encoding.split else Cadical195() as solver:
+        # A model omits trailing variables that no clause mentions.
+        last = max(encoding.variables, 1)
+        solver.add_clause([last, -last])
+        for clause in encoding.clauses:
+            solver.add_clause(clause)
+        try:
+            yield solver
+        except pysolvers.error as error:
+            # This is how PySAT reports Ctrl-C during a solve.
+            raise KeyboardInterrupt from error
+
+
+def next_model(
+    solver: Any, encoding: Encoding[object], deadline: Deadline, assumptions: Sequence[int] = ()
+) -> Model | None:
+    """A model that needs no cut, or None if there is none. Raises `OutOfTime` at the deadline."""
+    while True:
+        deadline.check()
+        # CaDiCaL cannot be interrupted, so solve in short slices.
+        solver.conf_budget(CONFLICTS_PER_SLICE)
+        satisfiable = solver.solve_limited(assumptions)
+        if satisfiable is False:
+            return None
+        if satisfiable:
+            model: Model = solver.get_model()
+            if not (cuts := list(encoding.cuts(model))):
+                return model
+            for cut in cuts:
+                solver.add_clause(cut)
+
+
+def answers(
+    encoding: Encoding[object], cube: Sequence[int], given: Iterable[Model], deadline: Deadline
+) -> Generator[Model, None, None]:
+    with open_solver(encoding) as solver:
+        for literal in cube:
+            solver.add_clause([literal])
+        for answer in given:
+            solver.add_clause(list(map(neg, answer)))
+        while model := next_model(solver, encoding, deadline):
+            answer = model[: encoding.answer_variables]
+            yield answer
+            solver.add_clause(list(map(neg, answer)))

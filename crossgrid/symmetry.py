@@ -1,0 +1,51 @@
+"""The ten groups of symmetries that a grid can have."""
+
+from crossgrid.errors import InputError
+from crossgrid.grid import Cell, Shape
+
+# Each group is the set of its moves, less the identity.
+SYMMETRIES: dict[str, frozenset[str]] = {
+    name: frozenset(moves.split())
+    for name, moves in {
+        "half-turn": "half-turn",
+        "quarter-turn": "half-turn clockwise anticlockwise",
+        "left-right": "left-right",
+        "top-bottom": "top-bottom",
+        "both-mirrors": "half-turn left-right top-bottom",
+        "diagonal": "diagonal",
+        "antidiagonal": "antidiagonal",
+        "both-diagonals": "half-turn diagonal antidiagonal",
+        "all": "half-turn clockwise anticlockwise left-right top-bottom diagonal antidiagonal",
+        "none": "",
+    }.items()
+}
+
+
+def moved(cell: Cell, move: str, shape: Shape) -> Cell:
+    """The cell's image. `diagonal` reflects in the line from the top left corner to the bottom right."""
+    row, col = cell
+    far_row, far_col = shape[0] - 1 - row, shape[1] - 1 - col
+    return {
+        "half-turn": (far_row, far_col),
+        "left-right": (row, far_col),
+        "top-bottom": (far_row, col),
+        "clockwise": (col, far_row),
+        "anticlockwise": (far_col, row),
+        "diagonal": (col, row),
+        "antidiagonal": (far_col, far_row),
+    }[move]
+
+
+def orbit(cell: Cell, symmetry: str, shape: Shape) -> set[Cell]:
+    """The cells that the symmetry makes the same colour as this one, itself included."""
+    return {cell, *(moved(cell, move, shape) for move in SYMMETRIES[symmetry])}
+
+
+def fits(symmetry: str, shape: Shape) -> bool:
+    """An oblong has only the half turn and the two mirrors."""
+    return shape[0] == shape[1] or SYMMETRIES[symmetry] <= SYMMETRIES["both-mirrors"]
+
+
+def require_fit(symmetry: str, shape: Shape) -> None:
+    if not fits(symmetry, shape):
+        raise InputError(f"the symmetry {symmetry} needs a square grid, not {shape[0]}x{shape[1]}")

@@ -1,0 +1,90 @@
+"""Where tasks run: threads, processes or a Dask cluster, all behind `concurrent.futures.Executor`."""
+
+import os
+import signal
+import threading
+import time
+from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor, wait
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
+from typing import TypeVar
+
+from crossgrid.errors import CrossgridError, InputError
+from crossgrid.resources import Deadline, Resources
+
+T = TypeVar("T")
+CONNECT_SECONDS = 5
+
+
+@dataclass(frozen=True)
+class Workers:
+    executor: Executor
+    count: int
+
+
+def open_workers(resources: Resources, *, threads: bool = False) -> AbstractContextManager[Workers]:
+    """The cluster if one is named, else local workers. Leaving the block abandons unfinished tasks.
+
+    Use `threads` only for short tasks that release the GIL: a thread cannot be killed.
+    """
+    if resources.scheduler:
+        return _cluster(resources.scheduler)
+    return _threads(resources.jobs) if threads else _processes(resources.jobs)
+
+
+def result_by(future: "Future[T]", deadline: Deadline) -> T:
+    """The task's result; raises `OutOfTime` if the deadline comes first."""
+    while not wait([future], timeout=min(deadline.remaining, 1)).done:
+        deadline.check()
+    return future.result()
+
+
+@contextmanager
+def _threads(count: int) -> Iterator[Workers]:
+    executor = ThreadPoolExecutor(count)
+    try:
+        yield Workers(executor, count)
+    finally:
+        executor.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _processes(count: int) -> Iterator[Workers]:
+    # Unlike multiprocessing, loky can kill a busy worker and works from notebooks and unguarded scripts.
+    from loky import ProcessPoolExecutor
+
+    executor = ProcessPoolExecutor(count, initializer=_serve, initargs=(os.getpid(),))
+    try:
+        yield Workers(executor, count)
+    except BrokenExecutor as error:
+        raise CrossgridError("a worker process died, perhaps for want of memory") from error
+    finally:
+        executor.shutdown(kill_workers=True)
+
+
+def _serve(parent: int) -> None:
+    """Leaves Ctrl-C to the parent, and does not outlive it."""
+    import psutil
+
+    def watch() -> None:
+        while psutil.pid_exists(parent):
+            time.sleep(1)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
+
+
+@contextmanager
+def _cluster(address: str) -> Iterator[Workers]:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError("--scheduler needs Dask: install crossgrid with its extra, crossgrid[cluster]") from None
+    try:
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+    with client:
+        yield Workers(client.get_executor(pure=False), max(1, sum(client.nthreads().values())))
