@@ -2,7 +2,23 @@
 
 from dataclasses import KW_ONLY, dataclass
 
-from crossgrid.grid import Direction
+from crossgrid.errors import InputError, require_choice, require_whole
+from crossgrid.grid import DIRECTIONS, Direction
+
+# A jumbo has about 60 answers, a Sunday puzzle 140, and the largest newspaper specials about 800.
+MAX_ANSWERS = 2000
+MAX_LETTERS = 200
+MAX_NUMBER = 2000
+
+
+def place(line: int | None) -> str:
+    """The start of a message about that line of the source, if there is one."""
+    return "" if line is None else f"line {line}: "
+
+
+def label(number: int | None, direction: Direction) -> str:
+    """As in `14 Across`."""
+    return f"an unnumbered {direction.title()} answer" if number is None else f"{number} {direction.title()}"
 
 
 @dataclass(frozen=True)
@@ -19,6 +35,20 @@ class Answer:
     _: KW_ONLY
     clue: str = ""
     line: int | None = None
+
+    def __post_init__(self) -> None:
+        require_choice("direction", self.direction, DIRECTIONS)
+        if self.number is not None:
+            require_whole(f"{place(self.line)}a clue number", self.number, 1, MAX_NUMBER)
+        if self.letters is None:
+            return
+        subject = place(self.line) + label(self.number, self.direction)
+        if len(self.letters) > MAX_LETTERS:
+            raise InputError(f"{subject} has {len(self.letters):,} letters; the limit is {MAX_LETTERS}")
+        if len(self.letters) < 2:
+            raise InputError(f"{subject} is {self.letters!r}, but an entry has at least two letters")
+        if self.letters != self.letters.upper() or self.letters.split() != [self.letters]:
+            raise InputError(f"{subject} is {self.letters!r}: write it in upper case, without spaces")
 
 
 @dataclass(frozen=True)
@@ -42,3 +72,20 @@ class AnswerList:
     title: str = ""
     author: str = ""
     skipped: tuple[tuple[int, str], ...] = ()
+
+    def __post_init__(self) -> None:
+        if len(self.answers) > MAX_ANSWERS:
+            raise InputError(f"the list has {len(self.answers):,} answers; the limit is {MAX_ANSWERS:,}")
+        seen: dict[tuple[int | None, Direction], Answer] = {}
+        for answer in self.answers:
+            key = answer.number, answer.direction
+            if (answer.number is None) != (self.answers[0].number is None):
+                raise InputError(f"{place(answer.line)}either every answer has a number or none has")
+            if answer.number is not None and key in seen:
+                first = "" if seen[key].line is None else f" (first on line {seen[key].line})"
+                raise InputError(f"{place(answer.line)}{label(*key)} is given twice{first}")
+            seen[key] = answer
+        for link in self.links:
+            for entry in link.entries:
+                if entry not in seen:
+                    raise InputError(f"a link runs through {label(*entry)}, which is not in the list")
