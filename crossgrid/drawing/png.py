@@ -1,0 +1,81 @@
+"""Pictures as PNG."""
+
+import io
+import logging
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache
+
+from PIL import Image, ImageDraw, ImageFont
+
+from crossgrid.drawing.figure import Figure
+from crossgrid.drawing.layout import Box, Label, Page, Polygon, Ring, lay_out
+from crossgrid.drawing.palette import INK, PAPER, RULE
+
+log = logging.getLogger(__name__)
+
+# A 15x15 grid comes out about 2,000 pixels wide: a journal's column at 600 dots an inch.
+BEST_SCALE = 4
+MAX_PIXELS = 30_000_000
+SCREEN_DPI = 96
+# Pillow's own font has little beyond ASCII, so prefer one that Linux, Windows or macOS provides.
+FONT_FILES = (
+    "DejaVuSans.ttf",
+    "LiberationSans-Regular.ttf",
+    "NotoSans-Regular.ttf",
+    "arial.ttf",
+    "Arial.ttf",
+)
+NO_SUCH_CHARACTER = "\U0010ffff"
+
+
+def draw_png(figures: Sequence[Figure]) -> bytes:
+    """One figure, or a contact sheet, at the same printed size as the SVG."""
+    page = lay_out(figures)
+    scale = min(BEST_SCALE, (MAX_PIXELS / (page.width * page.height)) ** 0.5)
+    # Whole pixels to the unit keep all the lines equally thick.
+    scale = int(scale) or scale
+    _warn_of_missing_glyphs(page)
+    dpi = SCREEN_DPI * scale / page.zoom
+    out = io.BytesIO()
+    _paint(page, scale).save(out, "PNG", dpi=(dpi, dpi))
+    return out.getvalue()
+
+
+def _paint(page: Page, scale: float) -> Image.Image:
+    image = Image.new("RGB", (round(page.width * scale), round(page.height * scale)), PAPER)
+    pen = ImageDraw.Draw(image)
+    for shape in page.shapes:
+        match shape:
+            case Box(x, y, width, height, fill):
+                left, top = int(x * scale), int(y * scale)
+                right, bottom = int((x + width) * scale), int((y + height) * scale)
+                image.paste(fill, (left, top, max(right, left + 1), max(bottom, top + 1)))
+            case Ring(x, y, radius):
+                bounds = [scale * edge for edge in (x - radius, y - radius, x + radius, y + radius)]
+                pen.ellipse(bounds, outline=RULE, width=max(1, round(scale)))
+            case Polygon(points):
+                pen.polygon([(x * scale, y * scale) for x, y in points], INK)
+            case Label(x, y, size, text, centred):
+                font = _font(max(1, round(size * scale)))
+                pen.text((x * scale, y * scale), text, INK, font, anchor="ms" if centred else "ls")
+    return image
+
+
+@lru_cache
+def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    for name in FONT_FILES:
+        with suppress(OSError):
+            return ImageFont.truetype(name, size)
+    return ImageFont.load_default(size)
+
+
+def _warn_of_missing_glyphs(page: Page) -> None:
+    def glyph(char: str) -> bytes:
+        return bytes(_font(24).getmask(char))
+
+    used = {char for shape in page.shapes if isinstance(shape, Label) for char in shape.text}
+    if missing := sorted(
+        char for char in used if not char.isascii() and glyph(char) == glyph(NO_SUCH_CHARACTER)
+    ):
+        log.warning("the PNG's font cannot draw %s: write an .svg instead", " ".join(missing[:10]))

@@ -1,0 +1,89 @@
+"""Bytes in and out: every file that crossgrid reads or writes passes through here."""
+
+import os
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import BinaryIO
+
+from crossgrid.drawing.lettering import printable
+from crossgrid.errors import InputError
+
+FilePath = str | os.PathLike[str]
+
+STANDARD_INPUT = "-"
+MAX_BYTES = 64 * 2**20
+
+
+def name_of(path: FilePath) -> str:
+    """What messages call the file."""
+    return "standard input" if path == STANDARD_INPUT else printable(os.fspath(path))
+
+
+@contextmanager
+def naming(place: str) -> Iterator[None]:
+    """Puts `place` in front of any complaint about the input, the system's included."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+    except OSError as error:
+        raise InputError(f"{place}: {(error.strerror or str(error)).lower()}") from None
+
+
+def read_bytes(path: FilePath) -> bytes:
+    """The file's contents; `-` is standard input."""
+    with naming(name_of(path)):
+        with nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else Path(path).open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+        if len(data) > MAX_BYTES:
+            raise InputError(f"the file is larger than the limit of {MAX_BYTES >> 20} MB")
+        return data
+
+
+def read_text(path: FilePath) -> str:
+    data = read_bytes(path)
+    with naming(name_of(path)):
+        return decode(data)
+
+
+def decode(data: bytes) -> str:
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(f"line {line} is not UTF-8 text: save the file as UTF-8") from None
+
+
+def require_folder(path: FilePath) -> None:
+    """Refuses a path at which no file could be made."""
+    target = Path(path)
+    with naming(f"cannot write {name_of(path)}"):
+        if target.is_dir():
+            raise InputError("it is a folder")
+        if not target.parent.is_dir():
+            raise InputError(f"there is no folder {name_of(target.parent)}")
+        if not os.access(target if target.exists() else target.parent, os.W_OK):
+            raise InputError("permission denied")
+
+
+@contextmanager
+def atomic_write(path: FilePath) -> Iterator[BinaryIO]:
+    """A binary file that takes the place of `path` only if the block ends without an error."""
+    require_folder(path)
+    target = Path(path).resolve()
+    draft = target.with_name(f".crossgrid-{os.urandom(6).hex()}.tmp")
+    try:
+        with draft.open("xb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    except OSError as error:
+        raise InputError(f"cannot write {name_of(path)}: {(error.strerror or str(error)).lower()}") from None
+    finally:
+        draft.unlink(missing_ok=True)
