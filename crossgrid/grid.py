@@ -163,4 +163,6 @@ class Grid(Drawable):
 
 
 def grid_with_white(shape: Shape, white: set[Cell] | frozenset[Cell]) -> Grid:
-    return Grid(["".join(WHITE if cell in white else BLOCK for cell in row) for row in lines_of(shape, "across")])
+    return Grid(
+        ["".join(WHITE if cell in white else BLOCK for cell in row) for row in lines_of(shape, "across")]
+    )

@@ -13,7 +13,7 @@ T = TypeVar("T")
 class Exact:
     """The search was exhausted. `Exact(0)` proves that there is no solution.
 
-    `verified_by` names the engines that got the whole result again; `spot_checked_by`, those that checked a part.
+    The engines in `verified_by` got the whole result again; those in `spot_checked_by` checked only a part.
     """
 
     total: int

@@ -70,7 +70,9 @@ class Rules:
         require_choice("symmetry", self.symmetry, SYMMETRIES)
         require_whole("the minimum length", self.min_length, 1, MAX_SIDE)
         if is_british(self) and self.min_length == 1:
-            raise InputError("British rules read a one-cell run as an unchecked letter: use a minimum of 2 or more")
+            raise InputError(
+                "British rules read a one-cell run as an unchecked letter: use a minimum of 2 or more"
+            )
         for bounds in self.words, self.blocks, self.three_letter_words:
             if not isinstance(bounds, Bounds):
                 raise InputError(f"give a range as Bounds(least, most), not {bounds!r}")

@@ -59,4 +59,6 @@ def as_cnf(encoding: Encoding[T]) -> Encoding[T]:
     formula = Formula(encoding.variables)
     for bounded in encoding.sums:
         formula.spell_out(bounded)
-    return replace(encoding, variables=formula.variables, clauses=[*encoding.clauses, *formula.clauses], sums=())
+    return replace(
+        encoding, variables=formula.variables, clauses=[*encoding.clauses, *formula.clauses], sums=()
+    )

@@ -9,6 +9,10 @@ from dataclasses import dataclass
 
 Clause = list[int]
 
+# Constants that `Formula` folds away, so that a rule need not treat the grid's edge as a special case.
+TRUE = 1 << 62
+FALSE = -TRUE
+
 
 @dataclass(frozen=True)
 class Sum:
@@ -33,11 +37,30 @@ class Formula:
         self.variables += 1
         return self.variables
 
+    def add(self, clauses: Iterable[Iterable[int]]) -> None:
+        """Adds the clauses, less constants, tautologies and the repeats that symmetry makes."""
+        for clause in dict.fromkeys(frozenset(clause) - {FALSE} for clause in clauses):
+            if TRUE not in clause and not any(-literal in clause for literal in clause):
+                self.clauses.append(sorted(clause, key=abs))
+
+    def bound(self, literals: Sequence[int], least: int = 0, most: int | None = None) -> None:
+        """From `least` to `most` of the literals are true."""
+        settled = literals.count(TRUE)
+        if most is not None and most < settled:
+            self.clauses.append([])
+        else:
+            open_literals = [literal for literal in literals if abs(literal) != TRUE]
+            self.sums.append(
+                Sum(open_literals, max(0, least - settled), None if most is None else most - settled)
+            )
+
     def all_of(self, literals: Iterable[int]) -> int:
         """A literal that is true exactly when all of these are."""
-        key = frozenset(literals)
-        if len(key) == 1:
-            return min(key)
+        key = frozenset(literals) - {TRUE}
+        if FALSE in key or any(-literal in key for literal in key):
+            return FALSE
+        if len(key) <= 1:
+            return min(key, default=TRUE)
         if key not in self._conjunctions:
             self._conjunctions[key] = both = self.fresh()
             self.clauses += [[-both, literal] for literal in sorted(key)]
@@ -60,12 +83,14 @@ class Formula:
         # Symmetry repeats literals; counting each once with its weight halves the tree or better.
         at_least = self._totals(list(Counter(bounded.literals).items()), height)
         if bounded.least:
-            self.clauses.append([*unless, at_least[min(total for total in at_least if total >= bounded.least)]])
+            self.clauses.append(
+                [*unless, at_least[min(total for total in at_least if total >= bounded.least)]]
+            )
         if most is not None:
             self.clauses.append([*unless, -at_least[min(total for total in at_least if total > most)]])
 
     def _totals(self, terms: list[tuple[int, int]], height: int) -> dict[int, int]:
-        """For each total that the weighted literals can reach, up to `height`, a literal for "at least that"."""
+        """A literal for "at least t", for each total t up to `height` that the weighted terms can reach."""
         if len(terms) == 1:
             literal, weight = terms[0]
             return {min(weight, height): literal}
@@ -78,7 +103,9 @@ class Formula:
             for b, above_b in _next_literals(right).items():
                 total = min(a + b, height)
                 if total:
-                    self.clauses.append([*([-left[a]] if a else []), *([-right[b]] if b else []), totals[total]])
+                    self.clauses.append(
+                        [*([-left[a]] if a else []), *([-right[b]] if b else []), totals[total]]
+                    )
                 if above[total]:
                     self.clauses.append([*above_a, *above_b, -above[total][0]])
         self.clauses += [[-higher, totals[total]] for total in totals for higher in above[total]]

@@ -1,0 +1,65 @@
+"""Sending grids where the options say: to the screen, to JSON, or to the file that `-o` names."""
+
+from argparse import Namespace
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain
+from typing import TypeVar
+
+from crossgrid.cli.output import on_terminal, print_figure, print_json
+from crossgrid.formats.files import require_writable, write_puzzles
+from crossgrid.formats.grid_text import grid_text
+from crossgrid.formats.puzzle_json import puzzle_json
+from crossgrid.grid import Grid
+from crossgrid.puzzle import Puzzle
+
+T = TypeVar("T")
+
+
+def require_output(args: Namespace) -> None:
+    """Call this before a long job, so that a bad `-o` does not waste it."""
+    if args.output is not None:
+        require_writable(args.output)
+
+
+def emit_grids(items: Iterable[Grid | Puzzle], args: Namespace) -> None:
+    """Streams the grids. With `-o` they go to the file, and are also printed only under `--json`."""
+    require_output(args)
+    if args.json:
+        items = _printing_json(items)
+    if args.output is not None:
+        save(items, args.output)
+        return
+    drawn = on_terminal()
+    for index, item in enumerate(items):
+        if args.json:
+            continue
+        if index:
+            print()
+        if drawn:
+            print_figure(replace(item._figures()[0], caption=""))
+        else:
+            print(grid_text(item))
+
+
+def save(items: Iterable[Grid | Puzzle], path: str) -> None:
+    """Writes the file, unless there is nothing to put in it. Ctrl-C keeps the grids found so far."""
+    interrupts: list[KeyboardInterrupt] = []
+    source = _until_interrupted(items, interrupts)
+    if first := next(source, None):
+        write_puzzles(chain([first], source), path)
+    if interrupts:
+        raise interrupts[0]
+
+
+def _until_interrupted(items: Iterable[T], interrupts: list[KeyboardInterrupt]) -> Iterator[T]:
+    try:
+        yield from items
+    except KeyboardInterrupt as interrupt:
+        interrupts.append(interrupt)
+
+
+def _printing_json(items: Iterable[Grid | Puzzle]) -> Iterator[Grid | Puzzle]:
+    for item in items:
+        print_json(puzzle_json(item))
+        yield item

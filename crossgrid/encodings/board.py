@@ -1,0 +1,90 @@
+"""A grid of variables, and literals for the things that rules speak of."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from operator import itemgetter
+
+from crossgrid.encodings.encoding import Model
+from crossgrid.encodings.formula import FALSE, Formula
+from crossgrid.grid import BLOCK, DIRECTIONS, WHITE, Cell, Direction, Grid, Shape, cells_of
+from crossgrid.symmetry import orbit
+
+
+def step(cell: Cell, direction: Direction, distance: int) -> Cell:
+    row, col = cell
+    return (row, col + distance) if direction == "across" else (row + distance, col)
+
+
+def crosswise(direction: Direction) -> Direction:
+    return "down" if direction == "across" else "across"
+
+
+class Board:
+    """One variable for each orbit of cells, true where they are white. Outside the grid all is black."""
+
+    def __init__(self, shape: Shape, symmetry: str) -> None:
+        self.shape = shape
+        self.cells = cells_of(shape)
+        self.formula = Formula()
+        self.variables: dict[Cell, int] = {}
+        for cell in self.cells:
+            if cell not in self.variables:
+                self.variables |= dict.fromkeys(orbit(cell, symmetry, shape), self.formula.fresh())
+        self.orbits = self.formula.variables
+
+    def white(self, cell: Cell, direction: Direction = "across", distance: int = 0) -> int:
+        return self.variables.get(step(cell, direction, distance), FALSE)
+
+    def places(self) -> Iterator[tuple[Cell, Direction]]:
+        """Every cell, with each direction."""
+        return ((cell, direction) for direction in DIRECTIONS for cell in self.cells)
+
+    def opening(self, cell: Cell, direction: Direction, length: int) -> list[int]:
+        """Literals that all hold when a run of at least `length` starts here."""
+        return [-self.white(cell, direction, -1), *(self.white(cell, direction, i) for i in range(length))]
+
+    def run(self, cell: Cell, direction: Direction, length: int) -> int:
+        """A run of exactly `length` starts here."""
+        return self.formula.all_of(
+            [*self.opening(cell, direction, length), -self.white(cell, direction, length)]
+        )
+
+    def checked(self, cell: Cell, direction: Direction) -> int:
+        """A word crosses this direction's word here, if the cell is white."""
+        return self.formula.any_of(self.white(cell, crosswise(direction), side) for side in (-1, 1))
+
+    def word_starts(self, shortest: int) -> list[int]:
+        """A literal for each word."""
+        return [self.formula.all_of(self.opening(*place, shortest)) for place in self.places()]
+
+    def blocks(self) -> list[int]:
+        return [-self.white(cell) for cell in self.cells]
+
+    def three_letter_words(self) -> list[int]:
+        return [self.run(*place, 3) for place in self.places()]
+
+    def cheating_ways(self, cell: Cell) -> list[list[int]]:
+        """The four ways for a cell to be a cheater, each as literals that all hold."""
+        row, col = cell
+        return [
+            [
+                -self.white(cell),
+                *(self.white((row + down, col)), -self.white((row - down, col))),
+                *(self.white((row, col + right)), -self.white((row, col - right))),
+            ]
+            for down in (-1, 1)
+            for right in (-1, 1)
+        ]
+
+    def decoder(self) -> "GridDecoder":
+        return GridDecoder(self.shape[1], itemgetter(*(self.variables[cell] - 1 for cell in self.cells)))
+
+
+@dataclass(frozen=True)
+class GridDecoder:
+    width: int
+    by_cell: "itemgetter[tuple[int, ...]]"
+
+    def __call__(self, answer: Model) -> Grid:
+        cells = "".join(self.by_cell([WHITE if literal > 0 else BLOCK for literal in answer]))
+        return Grid([cells[start : start + self.width] for start in range(0, len(cells), self.width)])

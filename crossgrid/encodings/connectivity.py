@@ -1,0 +1,75 @@
+"""Connectivity as lazy cuts."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from typing import TYPE_CHECKING
+
+from crossgrid.encodings.encoding import Model
+from crossgrid.encodings.formula import Clause
+from crossgrid.grid import Cell, Shape
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+
+class Connectivity:
+    """The callback for "the white cells form one region". `white` gives a variable for every cell.
+
+    Nearly every model is connected, so a flood on a bitboard screens them, and networkx sees the rest.
+    """
+
+    def __init__(self, shape: Shape, white: Mapping[Cell, int]) -> None:
+        self._shape, self._white = shape, dict(white)
+        self._last = max(white.values())
+        # A spare column keeps the flood from wrapping round.
+        self._stride = shape[1] + 1
+        # Indexed by literal: the negative ones reach the zeros at the far end.
+        self._bits = [0] * (2 * self._last + 1)
+        for (row, col), variable in white.items():
+            self._bits[variable] |= 1 << row * self._stride + col
+
+    def __call__(self, model: Model) -> Sequence[Clause]:
+        white = sum(map(self._bits.__getitem__, model[: self._last]))
+        stride, region = self._stride, white & -white
+        while True:
+            # The carry of an addition runs along a whole entry at once.
+            grown = region | white & (
+                white + region ^ white | region >> 1 | region << stride | region >> stride
+            )
+            if grown == white:
+                return ()
+            if grown == region:
+                return list(self._cuts({cell for cell, v in self._white.items() if model[v - 1] > 0}))
+            region = grown
+
+    def _cuts(self, white_cells: set[Cell]) -> Iterator[Clause]:
+        for here, there, wall in separating_walls(self._shape, white_cells):
+            # Demanding a gap unconditionally would lose the grids in which either region is blacked out.
+            yield sorted({-self._white[here], -self._white[there], *(self._white[cell] for cell in wall)})
+
+
+def separating_walls(shape: Shape, white: set[Cell]) -> Iterator[tuple[Cell, Cell, set[Cell]]]:
+    """For each region but the largest: a cell in it, one in the largest, and a minimal wall between them."""
+    import networkx as nx
+
+    board = _board(shape)
+    *others, largest = sorted(nx.connected_components(board.subgraph(white)), key=lambda r: (len(r), min(r)))
+    for region in others:
+        boundary = nx.node_boundary(board, region)
+        beyond = nx.node_connected_component(board.subgraph(board.nodes - boundary), min(largest))
+        wall = nx.node_boundary(board, beyond)
+        yield _middle(region), _middle(largest), wall
+
+
+def _middle(region: set[Cell]) -> Cell:
+    """The cell nearest the region's middle: it is white in most of the grids that share this wall."""
+    row, col = (sum(axis) / len(region) for axis in zip(*region, strict=True))
+    return min(region, key=lambda cell: (abs(cell[0] - row) + abs(cell[1] - col), cell))
+
+
+@cache
+def _board(shape: Shape) -> "nx.Graph[Cell]":
+    import networkx as nx
+
+    board: nx.Graph[Cell] = nx.grid_2d_graph(*shape)
+    return board

@@ -1,0 +1,20 @@
+"""DIMACS CNF, for outside solvers and model counters."""
+
+from crossgrid.encodings.encoding import Encoding, as_cnf
+
+
+def to_dimacs(encoding: Encoding[object]) -> str:
+    """The clauses, under a header that names the answer variables and the lazy constraints left out."""
+    encoding = as_cnf(encoding)
+    if encoding.lazy:
+        absent = f"lazy, and so absent here: {', '.join(encoding.lazy)}. Models may outnumber solutions."
+    else:
+        absent = "nothing is lazy: the models, projected on the shown variables, are the solutions."
+    comments = (line for text in (encoding.title, absent, *encoding.legend) for line in text.splitlines())
+    lines = [
+        *(f"c {comment}" for comment in comments),
+        f"p cnf {encoding.variables} {len(encoding.clauses)}",
+        " ".join(["c p show", *map(str, range(1, encoding.answer_variables + 1)), "0"]),
+        *(" ".join([*map(str, clause), "0"]) for clause in encoding.clauses),
+    ]
+    return "\n".join(lines) + "\n"
