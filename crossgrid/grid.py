@@ -162,6 +162,13 @@ class Grid(Drawable):
         return [Figure(*self.shape, self.blocks, self.bars_right, self.bars_below, self.numbers)]
 
 
+def unvalidated_grid(rows: tuple[str, ...]) -> Grid:
+    """For an engine's own output, where validating each grid would cost more than finding it."""
+    grid = object.__new__(Grid)
+    vars(grid)["rows"] = rows
+    return grid
+
+
 def grid_with_white(shape: Shape, white: set[Cell] | frozenset[Cell]) -> Grid:
     return Grid(
         ["".join(WHITE if cell in white else BLOCK for cell in row) for row in lines_of(shape, "across")]

@@ -6,13 +6,12 @@ from dataclasses import asdict, replace
 
 from crossgrid.cli.emit import require_output
 from crossgrid.cli.options import add_options, add_rules, rules_from, set_command
-from crossgrid.cli.output import Status, complain_of_file, print_figure, print_json, printable, worst
+from crossgrid.cli.output import Status, complain_of_file, print_figure, print_json, worst
 from crossgrid.errors import InputError
 from crossgrid.formats.files import read_puzzles, write_picture
+from crossgrid.formats.source import name_of, naming
 from crossgrid.grid import Cell
 from crossgrid.grids.check import CheckReport, check_grid
-from crossgrid.puzzle import Puzzle
-from crossgrid.rules import Rules
 
 CELLS_SPELLED_OUT = 6
 
@@ -37,8 +36,9 @@ def run(args: Namespace) -> Status:
         try:
             puzzles = read_puzzles(path, block=args.block)
             for number, puzzle in enumerate(puzzles, 1):
-                name = f"{path}, grid {number}" if len(puzzles) > 1 else path
-                report = _check(puzzle, rules, name)
+                name = name_of(path) + (f", grid {number}" if len(puzzles) > 1 else "")
+                with naming(name):
+                    report = check_grid(puzzle, rules)
                 if args.json:
                     print_json({"file": path, **_as_json(report)})
                 else:
@@ -50,13 +50,6 @@ def run(args: Namespace) -> Status:
     if pictured:
         write_picture(pictured, args.output)
     return worst(statuses)
-
-
-def _check(puzzle: Puzzle, rules: Rules, name: str) -> CheckReport:
-    try:
-        return check_grid(puzzle, rules)
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from None
 
 
 def _as_json(report: CheckReport) -> dict[str, object]:
@@ -72,7 +65,7 @@ def _as_json(report: CheckReport) -> dict[str, object]:
 def _print(report: CheckReport, name: str, *, first: bool) -> None:
     if not first:
         print()
-    print(f"{printable(name)}: {'valid' if report.valid else 'invalid'}")
+    print(f"{name}: {'valid' if report.valid else 'invalid'}")
     print_figure(replace(report._figures()[0], caption=""))
     for kind, found in ("error", report.violations), ("warning", report.warnings):
         for violation in found:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from enum import IntEnum
 
 from crossgrid.drawing.figure import Figure
+from crossgrid.drawing.lettering import printable
 from crossgrid.errors import InputError
 from crossgrid.results import AtLeast, Count, Exact
 
@@ -24,11 +25,6 @@ def worst(statuses: Iterable[Status]) -> Status:
     """The status of a batch."""
     gravity = Status.DONE, Status.NO, Status.UNFINISHED, Status.BAD_INPUT, Status.FAILED, Status.INTERRUPTED
     return max(statuses, key=gravity.index, default=Status.DONE)
-
-
-def printable(text: str) -> str:
-    """One line, in which a user's control characters cannot drive the terminal."""
-    return "".join(c if c.isprintable() else " " if c.isspace() else repr(c)[1:-1] for c in text)
 
 
 def say(message: str) -> None:

@@ -1,12 +1,22 @@
 """A grid of variables, and literals for the things that rules speak of."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from operator import itemgetter
 
 from crossgrid.encodings.encoding import Model
 from crossgrid.encodings.formula import FALSE, Formula
-from crossgrid.grid import BLOCK, DIRECTIONS, WHITE, Cell, Direction, Grid, Shape, cells_of
+from crossgrid.grid import (
+    BLOCK,
+    DIRECTIONS,
+    WHITE,
+    Cell,
+    Direction,
+    Grid,
+    Shape,
+    cells_of,
+    lines_of,
+    unvalidated_grid,
+)
 from crossgrid.symmetry import orbit
 
 
@@ -76,15 +86,16 @@ class Board:
             for right in (-1, 1)
         ]
 
-    def decoder(self) -> "GridDecoder":
-        return GridDecoder(self.shape[1], itemgetter(*(self.variables[cell] - 1 for cell in self.cells)))
 
-
-@dataclass(frozen=True)
 class GridDecoder:
-    width: int
-    by_cell: "itemgetter[tuple[int, ...]]"
+    """Turns the orbits' literals into a grid. It runs for every grid listed, so it has no Python loop."""
+
+    def __init__(self, board: Board) -> None:
+        # Indexed by literal, the negative ones from the far end; 0 stands for the end of a row.
+        self._symbols = "\n" + WHITE * board.orbits + BLOCK * board.orbits
+        rows = lines_of(board.shape, "across")
+        self._in_reading_order = itemgetter(*(v for row in rows for v in (*map(board.white, row), 0)))
 
     def __call__(self, answer: Model) -> Grid:
-        cells = "".join(self.by_cell([WHITE if literal > 0 else BLOCK for literal in answer]))
-        return Grid([cells[start : start + self.width] for start in range(0, len(cells), self.width)])
+        by_variable = itemgetter(0, *answer)(self._symbols)
+        return unvalidated_grid(tuple("".join(self._in_reading_order(by_variable)).split()))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
+from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from crossgrid.encodings.encoding import Model
@@ -27,19 +28,28 @@ class Connectivity:
         self._bits = [0] * (2 * self._last + 1)
         for (row, col), variable in white.items():
             self._bits[variable] |= 1 << row * self._stride + col
+        self._core = 0
 
     def __call__(self, model: Model) -> Sequence[Clause]:
-        white = sum(map(self._bits.__getitem__, model[: self._last]))
-        stride, region = self._stride, white & -white
+        white = sum(itemgetter(0, *model[: self._last])(self._bits))
+        # Successive models differ little. `_core` is a connected set that the recent ones all contain,
+        # so a flood that starts from it needs only a step or two.
+        if (kept := self._core & white) != self._core or not kept:
+            kept = kept if 3 * kept.bit_count() > 2 * white.bit_count() else white
+            self._core = kept = self._flood(kept & -kept, kept)
+        if self._flood(kept, white) == white:
+            return ()
+        return list(self._cuts({cell for cell, variable in self._white.items() if model[variable - 1] > 0}))
+
+    def _flood(self, region: int, white: int) -> int:
+        stride = self._stride
         while True:
             # The carry of an addition runs along a whole entry at once.
             grown = region | white & (
                 white + region ^ white | region >> 1 | region << stride | region >> stride
             )
-            if grown == white:
-                return ()
-            if grown == region:
-                return list(self._cuts({cell for cell, v in self._white.items() if model[v - 1] > 0}))
+            if grown == white or grown == region:  # noqa: SIM109
+                return grown
             region = grown
 
     def _cuts(self, white_cells: set[Cell]) -> Iterator[Clause]:
@@ -53,12 +63,19 @@ def separating_walls(shape: Shape, white: set[Cell]) -> Iterator[tuple[Cell, Cel
     import networkx as nx
 
     board = _board(shape)
-    *others, largest = sorted(nx.connected_components(board.subgraph(white)), key=lambda r: (len(r), min(r)))
+    *others, largest = sorted(nx.connected_components(_part(board, white)), key=lambda r: (len(r), min(r)))
     for region in others:
-        boundary = nx.node_boundary(board, region)
-        beyond = nx.node_connected_component(board.subgraph(board.nodes - boundary), min(largest))
-        wall = nx.node_boundary(board, beyond)
+        passable = board.nodes - nx.node_boundary(board, region)
+        wall = nx.node_boundary(board, nx.node_connected_component(_part(board, passable), min(largest)))
         yield _middle(region), _middle(largest), wall
+
+
+def _part(board: "nx.Graph[Cell]", cells: set[Cell]) -> "nx.Graph[Cell]":
+    """A copy, since searching a subgraph view is several times slower."""
+    part = type(board)()
+    part.add_nodes_from(cells)
+    part.add_edges_from(edge for edge in board.edges if cells.issuperset(edge))
+    return part
 
 
 def _middle(region: set[Cell]) -> Cell:

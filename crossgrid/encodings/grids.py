@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
-from crossgrid.encodings.board import Board, step
+from crossgrid.encodings.board import Board, GridDecoder, step
 from crossgrid.encodings.connectivity import Connectivity
 from crossgrid.encodings.encoding import Encoding, no_cuts
 from crossgrid.encodings.formula import FALSE, TRUE, Clause
@@ -55,7 +55,7 @@ def encoding_of(board: Board, rules: Rules) -> Encoding[Grid]:
         answer_variables=board.orbits,
         clauses=board.formula.clauses,
         sums=board.formula.sums,
-        decode=board.decoder(),
+        decode=GridDecoder(board),
         cuts=Connectivity(board.shape, board.variables) if connected else no_cuts,
         lazy=("connected",) if connected else (),
         split=list(dict.fromkeys(board.white(cell) for cell in from_middle)),

@@ -2,7 +2,6 @@
 
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from operator import neg
 from typing import Any
 
 import pysolvers
@@ -43,7 +42,7 @@ def next_model(
             return None
         if satisfiable:
             model: Model = solver.get_model()
-            if not (cuts := list(encoding.cuts(model))):
+            if not (cuts := [*encoding.cuts(model)]):
                 return model
             for cut in cuts:
                 solver.add_clause(cut)
@@ -56,8 +55,8 @@ def answers(
         for literal in cube:
             solver.add_clause([literal])
         for answer in given:
-            solver.add_clause(list(map(neg, answer)))
+            solver.add_clause([-literal for literal in answer])
         while model := next_model(solver, encoding, deadline):
             answer = model[: encoding.answer_variables]
             yield answer
-            solver.add_clause(list(map(neg, answer)))
+            solver.add_clause([-literal for literal in answer])
