@@ -1,0 +1,116 @@
+"""A grid as a bipartite graph: each white cell joins its across run to its down run.
+
+A complete placement is a perfect matching. One matching tells which cells can hold a rook at all, and those
+fall into parts that can be counted apart (Dulmage and Mendelsohn, 1958).
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from crossgrid.grid import Cell, Direction, Grid
+
+Word = Mapping[int, Cell]  # each partner that crosses the word, and where
+Board = Sequence[Word]
+
+
+def board_of(grid: Grid, direction: Direction = "across") -> Board:
+    """The runs in one direction. Their partners are indices into the runs of the other."""
+    partners = grid.runs("down" if direction == "across" else "across")
+    partner_at = {cell: partner for partner, run in enumerate(partners) for cell in run}
+    return [{partner_at[cell]: cell for cell in run} for run in grid.runs(direction)]
+
+
+def transposed(board: Board) -> Board:
+    """The same cells, with words and partners exchanged."""
+    partners: dict[int, dict[int, Cell]] = {}
+    for index, word in enumerate(board):
+        for partner, cell in word.items():
+            partners.setdefault(partner, {})[index] = cell
+    return list(partners.values())
+
+
+@dataclass(frozen=True)
+class Crowd:
+    """Words that outnumber the partners that cross them, so that one must go without a rook."""
+
+    words: Sequence[int]
+    partners: Sequence[int]
+
+
+def match_words(board: Board) -> dict[int, int] | Crowd:
+    """Gives each word a partner of its own, as a map from partner to word, or shows why that cannot be."""
+    holder: dict[int, int] = {}
+    waiting = []
+    for index, word in enumerate(board):
+        # The partner that is lowest in the order is nearly always the first to run out of words.
+        if (free := min((partner for partner in word if partner not in holder), default=None)) is None:
+            waiting.append(index)
+        else:
+            holder[free] = index
+    for index in waiting:
+        if crowd := _make_room(board, holder, index):
+            return crowd
+    return holder
+
+
+def _make_room(board: Board, holder: dict[int, int], newcomer: int) -> Crowd | None:
+    """Moves rooks along a shortest augmenting path, so that the newcomer gets one too."""
+    wanted_by: dict[int, int] = {}
+    gives_up: dict[int, int | None] = {newcomer: None}
+    queue = [newcomer]
+    for index in queue:
+        for partner in board[index]:
+            if partner in wanted_by:
+                continue
+            wanted_by[partner] = index
+            if partner not in holder:
+                freed: int | None = partner
+                while freed is not None:
+                    holder[freed] = wanted_by[freed]
+                    freed = gives_up[holder[freed]]
+                return None
+            gives_up[holder[partner]] = partner
+            queue.append(holder[partner])
+    return Crowd(sorted(queue), sorted(wanted_by))
+
+
+def complete_parts(grid: Grid) -> list[Board] | None:
+    """The independent parts of the cells that some complete placement uses; None if there is no placement.
+
+    A forced rook is a part with one cell.
+    """
+    if len(grid.runs("across")) != len(grid.runs("down")):
+        return None
+    board = board_of(grid)
+    holder = match_words(board)
+    if isinstance(holder, Crowd):
+        return None
+    # A cell is usable exactly when it lies on a cycle of words that can each take the next one's partner.
+    displaces = [[holder[partner] for partner in word] for word in board]
+    return [
+        [
+            {partner: cell for partner, cell in board[i].items() if holder[partner] in part}
+            for i in sorted(part)
+        ]
+        for part in _strong_components(displaces)
+    ]
+
+
+def connected_parts(grid: Grid) -> list[Board]:
+    """The independent parts when words may go without a rook."""
+    board = board_of(grid)
+    first_word: dict[int, int] = {}
+    linked: list[list[int]] = [[] for _ in board]
+    for index, word in enumerate(board):
+        for partner in word:
+            other = first_word.setdefault(partner, index)
+            linked[index].append(other)
+            linked[other].append(index)
+    return [[board[index] for index in sorted(part)] for part in _strong_components(linked)]
+
+
+def _strong_components(successors: Sequence[Iterable[int]]) -> list[set[int]]:
+    import networkx as nx
+
+    graph = nx.DiGraph(dict(enumerate(successors)))
+    return sorted(nx.strongly_connected_components(graph), key=min)

@@ -1,0 +1,78 @@
+"""Why a grid has no complete placement."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from crossgrid.drawing.figure import Drawable, Figure
+from crossgrid.frontier.rook_graph import Crowd, board_of, match_words
+from crossgrid.grid import DIRECTIONS, Cell, Direction, Grid, Run
+from crossgrid.puzzle import Puzzle, grid_of
+
+WORDS_SPELLED_OUT = 6
+
+
+@dataclass(frozen=True)
+class Obstacle(Drawable):
+    """`words`, which all run in `direction`, outnumber `partners`, the words that cross any of them.
+
+    If the `reason` is `unequal`, these are all the words of the grid. If it is `crowded`, they are a set that
+    has one partner too few and no smaller such set inside it.
+    """
+
+    grid: Grid
+    reason: Literal["unequal", "crowded"]
+    direction: Direction
+    words: tuple[Run, ...]
+    partners: tuple[Run, ...]
+
+    @property
+    def message(self) -> str:
+        other = "down" if self.direction == "across" else "across"
+        words = f"{len(self.words)} {self.direction} words"
+        partners = f"{len(self.partners)} {other} word{'s' * (len(self.partners) != 1)}"
+        if self.reason == "unequal":
+            return f"the grid has {words} but {partners}, and each rook serves one of each"
+        return f"{words} ({self._names(self.words, self.direction)}) cross only {partners} ({self._names(self.partners, other)})"
+
+    def _names(self, runs: Sequence[Run], direction: Direction) -> str:
+        names = ", ".join(word_name(self.grid, run, direction) for run in runs[:WORDS_SPELLED_OUT])
+        return names + ", ..." * (len(runs) > WORDS_SPELLED_OUT)
+
+    def _figures(self) -> Sequence[Figure]:
+        (blank,) = self.grid._figures()
+        if self.reason == "unequal":
+            return [blank]
+        crowded = frozenset(cell for run in self.words for cell in run)
+        partners = frozenset(cell for run in self.partners for cell in run)
+        return [replace(blank, errors=crowded, highlights=partners - crowded)]
+
+
+def rook_obstacle(grid: Grid | Puzzle) -> Obstacle | None:
+    """A proof that the grid has no complete placement, by Hall's theorem, or None if it has one."""
+    grid = grid_of(grid)
+    across, down = grid.runs("across"), grid.runs("down")
+    if len(across) > len(down):
+        return Obstacle(grid, "unequal", "across", across, down)
+    if len(down) > len(across):
+        return Obstacle(grid, "unequal", "down", down, across)
+    return min(_crowds(grid), key=lambda obstacle: len(obstacle.words), default=None)
+
+
+def _crowds(grid: Grid) -> Iterator[Obstacle]:
+    for direction, other in DIRECTIONS, DIRECTIONS[::-1]:
+        crowd = match_words(board_of(grid, direction))
+        if isinstance(crowd, Crowd):
+            words = tuple(grid.runs(direction)[index] for index in crowd.words)
+            partners = tuple(grid.runs(other)[index] for index in crowd.partners)
+            yield Obstacle(grid, "crowded", direction, words, partners)
+
+
+def cell_name(cell: Cell) -> str:
+    """As in `r1c3`, counting from 1."""
+    return f"r{cell[0] + 1}c{cell[1] + 1}"
+
+
+def word_name(grid: Grid, run: Run, direction: Direction) -> str:
+    """As in `14 Across`. A one-cell word has no number, so it goes by its cell: `r1c3 Across`."""
+    return f"{grid.numbers[run[0]] if len(run) > 1 else cell_name(run[0])} {direction.title()}"

@@ -1,0 +1,79 @@
+"""Two families of grids: one for each number of placements, and one for each permutation."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from crossgrid.errors import InputError, require_whole
+from crossgrid.grid import BLOCK, MAX_SIDE, WHITE, Cell, Grid
+from crossgrid.rooks.placements import Placement, placement_of
+
+MAX_PLACEMENTS = (MAX_SIDE + 1) // 2
+SPINE = 2  # the column that runs the whole height of the figure
+
+
+def build_rook_grid(placements: int) -> Grid:
+    """A square grid, of side max(5, 2 * placements - 1), with exactly that many complete placements.
+
+    The figure is a spine with a loop on alternate sides between each even row and the next. The spine's rook
+    may stand in any even row, and that choice forces all the others.
+    """
+    require_whole("the number of placements", placements, 0, MAX_PLACEMENTS)
+    side = max(5, 2 * placements - 1)
+    # The all-black grid has one placement, the empty one. A domino has none.
+    white = set(_figure(placements)) if placements else {(0, SPINE), (1, SPINE)}
+    rows = ("".join(WHITE if (row, col) in white else BLOCK for col in range(5)) for row in range(side))
+    return Grid([row.ljust(side, BLOCK) for row in rows])
+
+
+def family_placements(placements: int) -> list[Placement]:
+    """The placements of `build_rook_grid(placements)`, by formula. The k-th has the spine's rook in row 2k."""
+    grid = build_rook_grid(placements)
+    return [placement_of(grid, _candidate(placements, k)) for k in range(placements)]
+
+
+def _loop_columns(loop: int) -> tuple[int, int]:
+    """The loop's side, beside the spine, and its tip, beyond that."""
+    return (1, 0) if loop % 2 else (3, 4)
+
+
+def _figure(placements: int) -> Iterator[Cell]:
+    yield from ((row, SPINE) for row in range(2 * placements - 1))
+    for loop in range(placements - 1):
+        side, tip = _loop_columns(loop)
+        yield from ((2 * loop + row, side) for row in range(3))
+        yield 2 * loop + 1, tip
+
+
+def _candidate(placements: int, k: int) -> Iterator[Cell]:
+    yield 2 * k, SPINE
+    for loop in range(placements - 1):
+        side, tip = _loop_columns(loop)
+        yield 2 * loop + 1, tip
+        yield 2 * loop + (0 if loop < k else 2), side
+
+
+def permutation_grid(permutation: str | Sequence[int]) -> Grid:
+    """The grid with a block at (i, w(i)) only, for w in one-line notation, counted from 1.
+
+    Write `"2413"` or `[2, 4, 1, 3]`. Text with ten or more terms needs commas or spaces between them.
+    """
+    terms = _terms(permutation) if isinstance(permutation, str) else list(permutation)
+    side = len(terms)
+    require_whole("the length of the permutation", side, 1, MAX_SIDE)
+    if missing := set(range(1, side + 1)).difference(terms):
+        raise InputError(
+            f"{side} terms must be the numbers 1 to {side}, each once, but {min(missing)} is missing"
+        )
+    return Grid([WHITE * (term - 1) + BLOCK + WHITE * (side - term) for term in terms])
+
+
+def _terms(text: str) -> list[int]:
+    listed = re.fullmatch(r"\s*[(\[]?([0-9\s,;]*)[)\]]?\s*", text)
+    if not listed:
+        raise InputError(
+            f"cannot read the permutation {text[:40]!r}: write it in one-line notation, as 2,4,1,3"
+        )
+    terms = re.findall(r"[0-9]+", listed[1])
+    if max(map(len, terms), default=0) > 9:
+        raise InputError("a permutation of ten or more terms needs commas or spaces between them")
+    return list(map(int, terms[0] if len(terms) == 1 else terms))

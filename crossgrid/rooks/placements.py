@@ -1,0 +1,149 @@
+"""The complete placements themselves: all of them, a uniform sample, and how often each cell is used."""
+
+from collections.abc import Generator, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from random import Random
+
+from crossgrid.drawing.figure import Drawable, Figure
+from crossgrid.encodings.rooks import rook_encoding
+from crossgrid.errors import require_choice, require_whole
+from crossgrid.frontier.rook_order import TooWide
+from crossgrid.frontier.rook_paths import cell_counts, every_placement, random_placement, sweep_paths
+from crossgrid.grid import Cell, Grid
+from crossgrid.puzzle import Puzzle, grid_of
+from crossgrid.resources import OutOfTime, Progress, Resources, allot
+from crossgrid.results import AtLeast, Count, Exact, Stream
+from crossgrid.solvers import driver
+
+LISTING_ENGINES = ("frontier", *driver.ENGINES)
+
+
+@dataclass(frozen=True)
+class Placement(Drawable):
+    """Rooks on a grid, in reading order."""
+
+    grid: Grid
+    rooks: tuple[Cell, ...]
+
+    def _figures(self) -> Sequence[Figure]:
+        (blank,) = self.grid._figures()
+        return [replace(blank, rooks=frozenset(self.rooks))]
+
+
+@dataclass(frozen=True)
+class CellCounts(Drawable):
+    """For each white cell, how many of the `total` complete placements have a rook on it."""
+
+    grid: Grid
+    total: int
+    counts: Mapping[Cell, int] = field(hash=False)
+
+    @property
+    def forced(self) -> tuple[Cell, ...]:
+        """The cells that every placement uses, if there is any placement."""
+        return tuple(cell for cell, uses in self.counts.items() if uses == self.total > 0)
+
+    @property
+    def impossible(self) -> tuple[Cell, ...]:
+        return tuple(cell for cell, uses in self.counts.items() if not uses)
+
+    def _figures(self) -> Sequence[Figure]:
+        (blank,) = self.grid._figures()
+        heat = {cell: uses / max(self.total, 1) for cell, uses in self.counts.items()}
+        return [replace(blank, numbers={}, heat=heat)]
+
+
+def list_rooks(
+    grid: Grid | Puzzle,
+    *,
+    engine: str = "auto",
+    limit: int | None = None,
+    timeout: float | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> Stream[Placement]:
+    """Streams every complete placement once. `auto` is the sweep, or SAT on a board too wide for it."""
+    require_choice("engine", engine, ("auto", *LISTING_ENGINES))
+    if limit is not None:
+        require_whole("the limit", limit, 1)
+    resources = allot(timeout=timeout, jobs=jobs, scheduler=scheduler, progress=progress)
+    return Stream(_listed(grid_of(grid), engine, resources, limit))
+
+
+def sample_rooks(
+    grid: Grid | Puzzle,
+    n: int = 1,
+    *,
+    seed: int | None = None,
+    timeout: float | None = None,
+    progress: Progress | None = None,
+) -> Stream[Placement]:
+    """Draws `n` complete placements independently and exactly uniformly, or none if there are none."""
+    require_whole("the number of placements", n, 1)
+    return Stream(_sampled(grid_of(grid), n, Random(seed), allot(timeout=timeout, progress=progress)))
+
+
+def rook_cell_counts(
+    grid: Grid | Puzzle, *, timeout: float | None = None, progress: Progress | None = None
+) -> CellCounts | AtLeast:
+    """How many complete placements use each cell; `AtLeast` if the timeout comes first."""
+    grid, resources = grid_of(grid), allot(timeout=timeout, progress=progress)
+    try:
+        paths = sweep_paths(grid, resources)
+        counts = cell_counts(paths, resources.deadline) if paths else {}
+    except OutOfTime:
+        return AtLeast(0, "timeout", engine="frontier")
+    return CellCounts(
+        grid, paths.total if paths else 0, {cell: counts.get(cell, 0) for cell in sorted(grid.white)}
+    )
+
+
+def placement_of(grid: Grid, rooks: Iterable[Cell]) -> Placement:
+    return Placement(grid, tuple(sorted(rooks)))
+
+
+def _listed(
+    grid: Grid, engine: str, resources: Resources, limit: int | None
+) -> Generator[Placement, None, Count]:
+    if engine not in driver.ENGINES:
+        try:
+            return (yield from _swept(grid, resources, limit))
+        except TooWide:
+            if engine != "auto":
+                raise
+            engine = "sat"
+    with driver.stream_solutions(
+        rook_encoding(grid, partial(placement_of, grid)), engine, resources, limit
+    ) as placements:
+        yield from placements
+    return placements.outcome
+
+
+def _swept(grid: Grid, resources: Resources, limit: int | None) -> Generator[Placement, None, Count]:
+    found = 0
+    try:
+        paths = sweep_paths(grid, resources)
+        for rooks in every_placement(paths) if paths else ():
+            resources.deadline.check()
+            found += 1
+            yield placement_of(grid, rooks)
+            if found == limit:
+                return AtLeast(found, "limit", engine="frontier")
+    except OutOfTime:
+        return AtLeast(found, "timeout", engine="frontier")
+    return Exact(found, engine="frontier")
+
+
+def _sampled(grid: Grid, n: int, random: Random, resources: Resources) -> Generator[Placement, None, Count]:
+    drawn = 0
+    try:
+        paths = sweep_paths(grid, resources)
+        while paths and drawn < n:
+            resources.deadline.check()
+            yield placement_of(grid, random_placement(paths, random))
+            drawn += 1
+    except OutOfTime:
+        return AtLeast(drawn, "timeout", engine="frontier")
+    return Exact(drawn, engine="frontier")
