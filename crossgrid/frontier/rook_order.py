@@ -89,8 +89,9 @@ def require_feasible(plans: Sequence[Plan], *, number_bytes: int = 0, keep_level
         )
     if memory > MAX_BYTES or moves > MAX_MOVES:
         raise TooWide(
-            f"the board is too wide: its sweep would hold up to {peak:,} states at once, and take "
-            f"{memory >> 20:,} MB and {moves:.0e} steps; the limits are {MAX_BYTES >> 20:,} MB and {MAX_MOVES:.0e}"
+            f"the board is too wide: its sweep would hold up to {peak:,} states at once, "
+            f"and take {memory >> 20:,} MB and {moves:.1e} steps; "
+            f"the limits are {MAX_BYTES >> 20:,} MB and {MAX_MOVES:.0e} steps"
         )
 
 
@@ -136,7 +137,7 @@ class _Search:
         return self._plan(cut)
 
     def beam(self, width: int) -> Plan:
-        """Grows the swept region a word at a time, keeping the `width` most promising regions of each size."""
+        """Grows the swept region a word at a time, keeping the `width` most promising of each size."""
         cuts = [_START]
         for _ in self._board:
             self._deadline.check()

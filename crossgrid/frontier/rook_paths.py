@@ -1,4 +1,4 @@
-"""Complete placements as paths through the sweep's states: listing them, drawing them, and counting by cell."""
+"""Complete placements as paths through the sweep's states: listing, sampling, and counts by cell."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -82,9 +82,12 @@ def _choices(stage: _Stage, state: int, taken: set[int]) -> list[tuple[int, int]
 
 
 def every_placement(paths: Paths) -> Iterator[list[Cell]]:
-    """A depth-first walk that meets no dead end. It keeps its own stack, as there may be thousands of words."""
+    """A depth-first walk that meets no dead end. It keeps its own stack, for there may be very many words."""
     # Parts may have been transposed, so one's partners can have the same indices as another's.
-    walk = [(stage, taken) for part in paths.parts for taken in [set[int]()] for stage in part.stages]
+    walk: list[tuple[_Stage, set[int]]] = []
+    for part in paths.parts:
+        taken: set[int] = set()
+        walk += [(stage, taken) for stage in part.stages]
     rooks, state = list(paths.forced), 0
     trail: list[
         list[tuple[int, int]]
@@ -110,7 +113,7 @@ def every_placement(paths: Paths) -> Iterator[list[Cell]]:
 
 
 def random_placement(paths: Paths, random: Random) -> list[Cell]:
-    """Each placement is equally likely: a choice is weighted by the exact number of ways to finish after it."""
+    """Exactly uniform: each choice is weighted by the number of ways to finish after it."""
     rooks = list(paths.forced)
     for part in paths.parts:
         state, rank = 0, random.randrange(part.total)

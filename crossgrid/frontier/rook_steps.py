@@ -1,4 +1,4 @@
-"""The steps of the rook sweep, which gives each word its rook in turn, and merges the ways that have the same future.
+"""The steps of the rook sweep: each gives one word its rook, and merges ways that have the same future.
 
 Open partners that cross the same unswept words are interchangeable, so they form a group. A state holds, in
 one bit field per group, how many of the group's partners have a rook. The open board has one group, and so

@@ -67,8 +67,8 @@ def rook_census(
 ) -> Census | AtLeast:
     """Counts the complete placements of each of the side! permutation grids.
 
-    If the timeout comes first, `AtLeast` gives a lower bound on the maximum. `verify` counts each grid again by
-    the general sweep up to side 7, and only the witnesses above that.
+    If the timeout comes first, `AtLeast` gives a lower bound on the maximum. `verify` counts each grid again
+    by the general sweep up to side 7, and only the witnesses above that.
     """
     require_whole("the side of a census", side, 1, MAX_SIDE)
     resources = allot(timeout=timeout, jobs=jobs, scheduler=scheduler, progress=progress)

@@ -15,7 +15,7 @@ from crossgrid.rooks.placements import Placement
 
 @dataclass(frozen=True)
 class RookReport(Drawable):
-    """Each violation's `rule` is `on-block`, `attacked` (a word has several rooks) or `missed` (it has none)."""
+    """A violation's `rule` is `on-block`, `attacked` (a word has several rooks) or `missed` (it has none)."""
 
     grid: Grid
     rooks: tuple[Cell, ...]

@@ -112,7 +112,7 @@ def _solver(grid: Grid, engine: str, resources: Resources) -> Iterator[Callable[
 
 def _verified(grid: Grid, count: Exact, resources: Resources) -> Exact:
     if count.polynomial is not None and count.engine == "frontier" and len(grid.white) > SMALL_CELLS:
-        # Bounding the number of rooks makes the formula too hard, so only the complete ones are counted again.
+        # Bounding the number of rooks makes the formula too hard, so only the total is counted again.
         checked = _verified(grid, replace(count, polynomial=None), resources)
         return replace(count, spot_checked_by=checked.verified_by)
     agreed = []
@@ -134,7 +134,7 @@ def _recounts(grid: Grid, count: Exact, resources: Resources) -> Iterator[Count]
         return
     if not count.total and not polynomial and len(grid.white) > SMALL_CELLS:
         # Refuting a placement is a pigeonhole problem, which a solver may never finish.
-        yield Exact(int(_has_perfect_matching(grid)), engine="matching")
+        yield Exact(int(_has_perfect_matching(grid)), engine="max-flow")
         resources = replace(resources, deadline=resources.deadline.within(SECONDS_TO_REFUTE))
     placements = sum(count.polynomial or [count.total])
     if counter_installed():
@@ -151,7 +151,10 @@ def _recounts(grid: Grid, count: Exact, resources: Resources) -> Iterator[Count]
 def _has_perfect_matching(grid: Grid) -> bool:
     import networkx as nx
 
-    across = {cell: index for index, run in enumerate(grid.runs("across")) for cell in run}
-    down = {cell: ~index for index, run in enumerate(grid.runs("down")) for cell in run}
-    crossings = nx.Graph((across[cell], down[cell]) for cell in grid.white)
-    return len(nx.bipartite.hopcroft_karp_matching(crossings, set(across.values()))) == len(crossings)
+    across, down = grid.runs("across"), grid.runs("down")
+    network: nx.DiGraph[object] = nx.DiGraph()
+    for index, run in enumerate(across):
+        network.add_edges_from([("source", index), *((index, cell) for cell in run)], capacity=1)
+    for index, run in enumerate(down, len(across)):
+        network.add_edges_from([*((cell, index) for cell in run), (index, "sink")], capacity=1)
+    return bool(len(across) == len(down) == nx.maximum_flow_value(network, "source", "sink"))

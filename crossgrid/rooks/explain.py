@@ -28,12 +28,13 @@ class Obstacle(Drawable):
 
     @property
     def message(self) -> str:
-        other = "down" if self.direction == "across" else "across"
+        other: Direction = "down" if self.direction == "across" else "across"
         words = f"{len(self.words)} {self.direction} words"
         partners = f"{len(self.partners)} {other} word{'s' * (len(self.partners) != 1)}"
         if self.reason == "unequal":
             return f"the grid has {words} but {partners}, and each rook serves one of each"
-        return f"{words} ({self._names(self.words, self.direction)}) cross only {partners} ({self._names(self.partners, other)})"
+        names = self._names(self.words, self.direction), self._names(self.partners, other)
+        return f"{words} ({names[0]}) cross only {partners} ({names[1]})"
 
     def _names(self, runs: Sequence[Run], direction: Direction) -> str:
         names = ", ".join(word_name(self.grid, run, direction) for run in runs[:WORDS_SPELLED_OUT])

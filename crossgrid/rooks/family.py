@@ -26,7 +26,7 @@ def build_rook_grid(placements: int) -> Grid:
 
 
 def family_placements(placements: int) -> list[Placement]:
-    """The placements of `build_rook_grid(placements)`, by formula. The k-th has the spine's rook in row 2k."""
+    """The placements of `build_rook_grid(placements)`, by formula. The k-th has a rook at (2k, 2)."""
     grid = build_rook_grid(placements)
     return [placement_of(grid, _candidate(placements, k)) for k in range(placements)]
 

@@ -1,0 +1,127 @@
+"""Placements in files: JSON, lists of cells, and grids with the rooks marked."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from crossgrid.errors import InputError
+from crossgrid.formats.files import parse_puzzles, read_puzzles, write_picture, write_puzzles
+from crossgrid.formats.source import FilePath, atomic_write, name_of, naming, read_text
+from crossgrid.grid import Cell, Grid
+from crossgrid.puzzle import Puzzle, grid_of
+from crossgrid.rooks.explain import cell_name
+from crossgrid.rooks.placements import Placement, placement_of
+
+ROOK = "R"
+ROOK_SYMBOLS = "♜♖"
+PUZZLE_SUFFIXES = (".puz", ".ipuz", ".jpz", ".xd")
+PICTURE_SUFFIXES = (".svg", ".png")
+
+SEPARATOR = r"""[\s,;|()\[\]{}"']"""
+NAMED_CELL = r"r ?([0-9]{1,9}) ?c ?([0-9]{1,9})"
+PAIR = rf"([0-9]{{1,9}}){SEPARATOR}+([0-9]{{1,9}})"
+CELL = re.compile(rf"(?:{NAMED_CELL}|(?<![0-9]){PAIR})(?![0-9])", re.IGNORECASE)
+
+
+def read_rooks(
+    path: FilePath, grid: Grid | Puzzle, *, one_based: bool = False, block: str | None = None
+) -> list[Placement]:
+    """The placements in a file, as they are given: `check_rooks` says whether they are complete.
+
+    Bare pairs of numbers are row and column, counted from 0 unless `one_based`. `r1c3` counts from 1.
+    """
+    grid = grid_of(grid)
+    if Path(path).suffix.lower() in PUZZLE_SUFFIXES:
+        puzzles = read_puzzles(path)
+        with naming(name_of(path)):
+            return [placement_of(grid, _marked_cells(puzzle, grid)) for puzzle in puzzles]
+    text = read_text(path)
+    with naming(name_of(path)):
+        return [placement_of(grid, rooks) for rooks in _parse(text, grid, int(one_based), block)]
+
+
+def write_rooks(placements: Placement | Iterable[Placement], path: FilePath) -> None:
+    """Writes a picture, JSON, or a puzzle with a circled R for each rook, as the suffix says."""
+    placements = [placements] if isinstance(placements, Placement) else placements
+    suffix = Path(path).suffix.lower()
+    if suffix in PICTURE_SUFFIXES:
+        write_picture(placements, path)
+    elif suffix in (".json", ".jsonl"):
+        with atomic_write(path) as file:
+            file.writelines(f"{json.dumps({'rooks': each.rooks})}\n".encode() for each in placements)
+    else:
+        write_puzzles((_marked(each, circled=suffix in PUZZLE_SUFFIXES) for each in placements), path)
+
+
+def _marked(placement: Placement, *, circled: bool) -> Puzzle:
+    circles = frozenset(placement.rooks if circled else ())
+    return Puzzle(placement.grid, dict.fromkeys(placement.rooks, ROOK), circles=circles)
+
+
+def _parse(text: str, grid: Grid, origin: int, block: str | None) -> list[list[Cell]]:
+    if re.search(r'"rooks"\s*:', text):
+        return [[(row - origin, col - origin) for row, col in rooks] for rooks in _json_placements(text)]
+    if re.fullmatch(rf"{SEPARATOR}*", text):
+        raise InputError("it holds no placement")
+    if text.lstrip().startswith("[") and not re.search(r"[^0-9\s,\[\]]", text):
+        text = " ".join(text.split())  # an indented JSON list has a line for each number
+    lines = text.splitlines()
+    if any(_lists_cells(line) for line in lines) and not re.search(rf"#.*\n.*#|\.\.|[{ROOK_SYMBOLS}]", text):
+        return [list(_listed_cells(lines, origin))]
+    marked = parse_puzzles(re.sub(f"[{ROOK_SYMBOLS}]", ROOK, text), block=block)
+    return [_marked_cells(puzzle, grid) for puzzle in marked]
+
+
+def _json_placements(text: str) -> Iterator[list[Cell]]:
+    """One indented object, or an object to a line."""
+    rest, decoder, at = re.compile(r"\S"), json.JSONDecoder(), 0
+    while start := rest.search(text, at):
+        try:
+            record, at = decoder.raw_decode(text, start.start())
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"cannot read the JSON: {error}") from None
+        rooks = record.get("rooks") if isinstance(record, dict) else None
+        if not isinstance(rooks, list) or not all(map(_is_pair, rooks)):
+            line = text.count("\n", 0, start.start()) + 1
+            raise InputError(f'line {line}: a placement in JSON is {{"rooks": [[row, column], ...]}}')
+        yield rooks
+
+
+def _is_pair(value: object) -> bool:
+    return isinstance(value, list) and list(map(type, value)) == [int, int]
+
+
+def _lists_cells(line: str) -> bool:
+    rest, cells = CELL.subn(" ", re.sub(r"^[^0-9:=]*[:=]", "", line))
+    return cells > 0 and re.fullmatch(rf"{SEPARATOR}*", rest) is not None
+
+
+def _listed_cells(lines: list[str], origin: int) -> Iterator[Cell]:
+    """Lines above the first cell are a title or a header."""
+    started = False
+    for number, line in enumerate(lines, 1):
+        if _lists_cells(line):
+            started = True
+            for match in CELL.finditer(line):
+                row, col = (int(digits) for digits in match.groups() if digits)
+                first = 1 if match[1] else origin
+                yield row - first, col - first
+        elif re.search(r"\bcol(umn)?\W+row\b", line, re.IGNORECASE):
+            raise InputError(f"line {number}: give each cell's row before its column")
+        elif re.search(r"\w", line) and (started or not re.search(r"[^\W\d]{2}", line)):
+            raise InputError(
+                f"line {number}: cannot read {line.strip()[:40]!r} as cells, such as 0,2 or r1c3"
+            )
+
+
+def _marked_cells(marked: Puzzle, grid: Grid) -> list[Cell]:
+    """The circles if there are any, else the letters. Blocks may be left out, but not added."""
+    if marked.grid.shape != grid.shape:
+        sizes = f"{marked.grid.height}x{marked.grid.width}, but the grid is {grid.height}x{grid.width}"
+        raise InputError(f"the placement is drawn {sizes}")
+    if added := marked.grid.blocks - grid.blocks:
+        raise InputError(f"{cell_name(min(added))} is a block here, but white in the grid")
+    if not marked.circles and len(letters := sorted(set(marked.letters.values()))) > 1:
+        raise InputError(f"mark every rook with the same letter: this has {letters[0]} and {letters[1]}")
+    return list(marked.circles or marked.letters)
