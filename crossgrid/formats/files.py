@@ -1,74 +1,170 @@
 """Reading and writing puzzles and pictures, in whichever format a file has."""
 
-import json
+import logging
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from pathlib import Path
+from typing import TypeVar
 
 from crossgrid.drawing.figure import Drawable, Figure
 from crossgrid.errors import InputError
-from crossgrid.formats.grid_text import grid_text
-from crossgrid.formats.puzzle_json import parse_json, puzzle_json
-from crossgrid.formats.source import FilePath, atomic_write, name_of, naming, read_text, require_folder
+from crossgrid.formats import writing
+from crossgrid.formats.grid_text import parse_patterns
+from crossgrid.formats.reading import format_of, parse
+from crossgrid.formats.source import (
+    FilePath,
+    Note,
+    atomic_write,
+    decode,
+    name_of,
+    naming,
+    read_bytes,
+    require_folder,
+)
+from crossgrid.formats.writing import FEATURES, JSONS, ONE_PUZZLE, PICTURES, TEXTS
 from crossgrid.grid import Grid
 from crossgrid.puzzle import Puzzle
 
+T = TypeVar("T")
+
+log = logging.getLogger(__name__)
+
+MAX_FIGURES = 1000
+MAX_PICTURE_CELLS = 250_000
+
 
 def parse_puzzles(text: str, *, block: str | None = None) -> list[Puzzle]:
-    if text.lstrip().startswith("{"):
-        return parse_json(text)
-    puzzles = []
-    for part in text.upper().strip().split("\n\n"):
-        rows = part.replace(block or "#", "#").split()
-        grid = Grid(["".join("." if char.isalpha() else char for char in row) for row in rows])
-        puzzles.append(Puzzle(grid, {(r, c): rows[r][c] for r, c in grid.white if rows[r][c] != "."}))
-    return puzzles
+    """Every grid in the text, which may be in any of the formats that are text.
+
+    `block` is the symbol that a text grid uses for a block, where that is not evident.
+    """
+    _require_symbol(block)
+    data = text.encode(errors="replace")
+    return parse(data, format_of(data), block, log.warning)
 
 
 def read_puzzles(path: FilePath, *, block: str | None = None) -> list[Puzzle]:
-    text = read_text(path)
+    """Every grid in a .puz, .ipuz, .jpz, .xd, JSON or text file. `-` is standard input."""
+    _require_symbol(block)
+    data = read_bytes(path)
     with naming(name_of(path)):
-        return parse_puzzles(text, block=block)
+        return parse(data, format_of(data, _suffix(path)), block, _note_on(path))
 
 
 def read_puzzle(path: FilePath, *, block: str | None = None) -> Puzzle:
-    puzzles = read_puzzles(path, block=block)
-    if len(puzzles) != 1:
-        raise InputError(f"{name_of(path)} holds {len(puzzles):,} grids, and one is needed")
-    return puzzles[0]
+    """The grid in a file that holds exactly one."""
+    return _only(read_puzzles(path, block=block), path)
 
 
 def read_pattern(path: FilePath, *, block: str | None = None) -> tuple[str, ...]:
-    return tuple(read_text(path).replace(block or "#", "#").split())
+    """Rows of `#`, `.` and `?`, for `Rules.pattern`, from a text grid or any puzzle file."""
+    _require_symbol(block)
+    data = read_bytes(path)
+    with naming(name_of(path)):
+        found = format_of(data, _suffix(path))
+        if found == "text":
+            patterns = parse_patterns(decode(data), block, _note_on(path))
+        else:
+            grids = [puzzle.grid for puzzle in parse(data, found, block, _note_on(path))]
+            if any(grid.bars_right or grid.bars_below for grid in grids):
+                raise InputError("a pattern cannot have bars")
+            patterns = [grid.rows for grid in grids]
+    return _only(patterns, path)
 
 
-def require_writable(path: FilePath) -> None:
+def require_writable(path: FilePath, suffixes: Sequence[str] = ONE_PUZZLE + TEXTS + JSONS + PICTURES) -> None:
+    """Refuses an unknown suffix or a missing folder, so that a long job does not end with nowhere to go."""
+    if _suffix(path) not in suffixes:
+        raise InputError(f"cannot write {name_of(path)}: the name must end in one of {' '.join(suffixes)}")
     require_folder(path)
 
 
 def write_puzzle(item: Grid | Puzzle, path: FilePath) -> tuple[str, ...]:
+    """Writes the format that the suffix names. Returns, and logs, what that format could not hold."""
     return write_puzzles([item], path)
 
 
 def write_puzzles(items: Iterable[Grid | Puzzle], path: FilePath) -> tuple[str, ...]:
-    suffix = Path(path).suffix.lower()
-    if suffix in (".svg", ".png"):
-        write_picture(items, path)
-        return ()
-    with atomic_write(path) as file:
-        for item in items:
-            text = json.dumps(puzzle_json(item)) if suffix == ".json" else grid_text(item) + "\n"
-            file.write(text.encode() + b"\n")
-    return ()
+    """As `write_puzzle`. Text and JSON take any number, a picture is a contact sheet, and the rest take one."""
+    require_writable(path)
+    suffix = _suffix(path)
+    write = _write_one if suffix in ONE_PUZZLE else _write_sheet if suffix in PICTURES else _write_list
+    lost = write(items, path)
+    dropped = tuple(name for name in FEATURES if name in lost)
+    if dropped:
+        log.warning("%s: dropped what %s cannot hold: %s", name_of(path), suffix, ", ".join(dropped))
+    return dropped
 
 
 def write_picture(item: Drawable | Iterable[Drawable], path: FilePath) -> None:
+    """Draws a grid, puzzle or result, or a contact sheet of several, as .svg or .png."""
+    require_writable(path, PICTURES)
     items = [item] if isinstance(item, Drawable) else item
-    write_figures([figure for each in items for figure in each._figures()], path)
+    figures = (figure for each in items for figure in each._figures())
+    write_figures(list(islice(figures, MAX_FIGURES + 1)), path)
 
 
 def write_figures(figures: Sequence[Figure], path: FilePath) -> None:
-    from crossgrid.drawing.png import draw_png
-    from crossgrid.drawing.svg import draw_svg
-
+    require_writable(path, PICTURES)
+    with naming(f"cannot write {name_of(path)}"):
+        if not figures:
+            raise InputError("there is no grid to draw")
+        cells = sum(figure.height * figure.width for figure in figures)
+        if len(figures) > MAX_FIGURES or cells > MAX_PICTURE_CELLS:
+            raise InputError(
+                f"a picture holds at most {MAX_FIGURES:,} grids and {MAX_PICTURE_CELLS:,} cells: "
+                "ask for fewer, or write .txt or .json"
+            )
     with atomic_write(path) as file:
-        file.write(draw_png(figures) if Path(path).suffix.lower() == ".png" else draw_svg(figures).encode())
+        file.write(writing.picture_bytes(figures, _suffix(path)))
+
+
+def _suffix(path: FilePath) -> str:
+    return Path(path).suffix.lower()
+
+
+def _require_symbol(block: str | None) -> None:
+    if block is not None and (not isinstance(block, str) or len(block) != 1):
+        raise InputError(f"the block must be one character, not {block!r}")
+
+
+def _note_on(path: FilePath) -> Note:
+    return lambda message: log.warning("%s: %s", name_of(path), message)
+
+
+def _only(items: Sequence[T], path: FilePath) -> T:
+    if len(items) != 1:
+        raise InputError(f"{name_of(path)} holds {len(items):,} grids, but only one can be used here")
+    return items[0]
+
+
+def _write_one(items: Iterable[Grid | Puzzle], path: FilePath) -> set[str]:
+    first, suffix = list(islice(items, 2)), _suffix(path)
+    with naming(f"cannot write {name_of(path)}"):
+        if not first:
+            raise InputError("there is no grid to write")
+        if len(first) > 1:
+            raise InputError(
+                f"{suffix} holds one grid, and there are more: ask for one, or write .txt or .json"
+            )
+        puzzle = first[0] if isinstance(first[0], Puzzle) else Puzzle(first[0])
+        data = writing.puzzle_bytes(puzzle, suffix)
+        lost = writing.lost_in_file(puzzle, data, suffix)
+    with atomic_write(path) as file:
+        file.write(data)
+    return lost
+
+
+def _write_sheet(items: Iterable[Grid | Puzzle], path: FilePath) -> set[str]:
+    shown = list(islice(items, MAX_FIGURES + 1))
+    write_picture(shown, path)
+    return {name for item in shown for name in writing.lost_in_list(item, _suffix(path))}
+
+
+def _write_list(items: Iterable[Grid | Puzzle], path: FilePath) -> set[str]:
+    lost, suffix = set(), _suffix(path)
+    with atomic_write(path) as file:
+        for index, item in enumerate(items):
+            file.write(writing.listed_bytes(item, suffix, is_first=index == 0))
+            lost |= writing.lost_in_list(item, suffix)
+    return lost

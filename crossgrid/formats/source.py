@@ -3,7 +3,7 @@
 import os
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import BinaryIO
@@ -12,9 +12,12 @@ from crossgrid.drawing.lettering import printable
 from crossgrid.errors import InputError
 
 FilePath = str | os.PathLike[str]
+# Tells the user something about the file being read that does not stop it being used.
+Note = Callable[[str], None]
 
 STANDARD_INPUT = "-"
 MAX_BYTES = 64 * 2**20
+MAX_PUZZLE_BYTES = 8 * 2**20
 
 
 def name_of(path: FilePath) -> str:

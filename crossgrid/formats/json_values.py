@@ -1,0 +1,55 @@
+"""JSON from outside: parsed within limits, and checked for the types that a reader expects."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import TypeVar
+
+from crossgrid.errors import InputError
+
+T = TypeVar("T")
+
+MAX_DEPTH = 32
+TYPE_NAMES = {dict: "an object", list: "a list", str: "a string", int: "a whole number"}
+NOT_SPACE = re.compile(r"\S")
+
+
+def json_values(text: str) -> Iterator[object]:
+    """Each of the values that follow one another in the text."""
+    decoder, end = json.JSONDecoder(strict=False), 0
+    while start := NOT_SPACE.search(text, end):
+        try:
+            value, end = decoder.raw_decode(text, start.start())
+        except json.JSONDecodeError as error:
+            place = f"line {error.lineno}, column {error.colno}"
+            raise InputError(f"{place}: the JSON is damaged or cut short") from None
+        except RecursionError:
+            raise too_deep() from None
+        except ValueError:
+            raise InputError("the JSON has a number that is too long") from None
+        _require_shallow(value)
+        yield value
+
+
+def expect(value: object, kind: type[T], what: str) -> T:
+    if not isinstance(value, kind) or isinstance(value, bool):
+        raise InputError(f"{what} is missing" if value is None else f"{what} must be {TYPE_NAMES[kind]}")
+    return value
+
+
+def too_deep() -> InputError:
+    return InputError(f"the file is nested deeper than the limit of {MAX_DEPTH} levels")
+
+
+def _require_shallow(value: object) -> None:
+    level = [value]
+    for _ in range(MAX_DEPTH + 1):
+        nests = [
+            item.values() if isinstance(item, dict) else item
+            for item in level
+            if isinstance(item, dict | list)
+        ]
+        if not nests:
+            return
+        level = [item for nest in nests for item in nest]
+    raise too_deep()

@@ -1,0 +1,131 @@
+"""Which symbols are blocks, white cells and letters. A guess could change a count, so doubt is an error."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Collection, Sequence
+from itertools import chain
+
+from crossgrid.errors import InputError
+from crossgrid.formats.source import Note
+from crossgrid.formats.text.rows import BLOCK_MARKS, BRACKETED, EMPTY, WHITE_MARKS
+from crossgrid.formats.text.tables import Table
+from crossgrid.grid import BLOCK, WHITE
+from crossgrid.rules import UNDECIDED
+
+# Each symbol that is not a letter, and the `#`, `.` or `?` that it stands for.
+Legend = dict[str, str]
+
+NOUGHTS = frozenset("0Oo")
+CROSSES = frozenset("Xx")
+NAME_THE_BLOCK = "say which symbol is the block with --block"
+
+
+def legend_of(tables: Sequence[Table], block: str | None, note: Note) -> Legend:
+    """One legend for a whole file, since a grid with no blocks does not show which symbol they have."""
+    counts = Counter(chain.from_iterable(cells for table in tables for cells in table.rows))
+    legend = {UNDECIDED: UNDECIDED} if UNDECIDED in counts and block != UNDECIDED else {}
+    symbols = [
+        symbol
+        for symbol, _ in counts.most_common()
+        if symbol not in legend and not BRACKETED.fullmatch(symbol)
+    ]
+    if block is not None and block not in symbols and block.swapcase() in symbols:
+        block = block.swapcase()
+    is_named = (
+        block in symbols
+        or block == BLOCK
+        or (bool(block) and len(symbols) == 1 and symbols[0] not in BLOCK_MARKS)
+    )
+    if not is_named:
+        block = next((symbol for symbol in symbols if symbol in BLOCK_MARKS), None) or _cross(symbols, note)
+    others = [symbol for symbol in symbols if symbol != block]
+    white = _white(others, is_named, block)
+    _require_known(
+        tables, [symbol for symbol in others if symbol != white and not _is_letters(symbol)], symbols
+    )
+    if block is None and not legend:
+        _require_no_hidden_blocks(
+            tables, counts, [symbol for symbol in others if symbol != white], white, note
+        )
+    return legend | {symbol: meaning for symbol, meaning in ((block, BLOCK), (white, WHITE)) if symbol}
+
+
+def place_of(tables: Sequence[Table], symbols: Collection[str]) -> tuple[str, str]:
+    """Where the first of the symbols stands, and which it is."""
+    return next(
+        (f"line {number}, cell {place}", cell)
+        for table in tables
+        for number, cells in zip(table.lines, table.rows, strict=True)
+        for place, cell in enumerate(cells, 1)
+        if cell in symbols
+    )
+
+
+def _is_letters(symbol: str) -> bool:
+    return symbol[0].isalpha() and all(unicodedata.category(char)[0] in "LM" for char in symbol)
+
+
+def _cross(symbols: list[str], note: Note) -> str | None:
+    """X is the block where it is the only thing drawn on an empty grid."""
+    drawn = [symbol for symbol in symbols if symbol not in WHITE_MARKS and symbol != EMPTY]
+    if len(drawn) == 1 < len(symbols) and drawn[0] in CROSSES:
+        note(f"read {drawn[0]} as the block; if it is a letter, use --block '#'")
+        return drawn[0]
+    return None
+
+
+def _white(others: list[str], is_named: bool, block: str | None) -> str | None:
+    if len(others) == 1 and (is_named or (block is not None and others[0] in NOUGHTS)):
+        return others[0]
+    marks = (symbol for symbol in others if symbol in WHITE_MARKS or symbol == EMPTY)
+    return next(marks, None)
+
+
+def _require_known(tables: Sequence[Table], unknown: list[str], symbols: list[str]) -> None:
+    if not unknown:
+        return
+    place, symbol = place_of(tables, set(unknown))
+    if len(symbols) == 2 and not (set(symbols) & BLOCK_MARKS):
+        raise InputError(
+            f"{place}: the grid is made of {_shown(symbols[0])} and {_shown(symbols[1])}: {NAME_THE_BLOCK}"
+        )
+    if symbol in BLOCK_MARKS | WHITE_MARKS or symbol == EMPTY:
+        raise InputError(
+            f"{place}: {_shown(symbol)} is a second symbol for a block or white cell: use one for each"
+        )
+    raise InputError(
+        f"{place}: {_shown(symbol)} is not a block, a white cell or a letter; "
+        "if it is part of an answer, put it in square brackets"
+    )
+
+
+def _require_no_hidden_blocks(
+    tables: Sequence[Table], counts: Counter[str], letters: list[str], white: str | None, note: Note
+) -> None:
+    """With no block mark in the file, something that reads as a letter or white cell may be the block."""
+    drawn = sorted({letter.upper() for letter in letters} | ({white} if white else set()))
+    if len(drawn) == 2 and sum(counts[letter] for letter in letters) > 2:
+        raise InputError(
+            f"the grid is made of {_shown(drawn[0])} and {_shown(drawn[1])}: {NAME_THE_BLOCK} ('#' if neither is)"
+        )
+    for table in tables:
+        cells = list(chain.from_iterable(table.rows))
+        is_mostly_letters = 2 * sum(map(_is_letters, cells)) > len(cells)
+        if white and white in cells and is_mostly_letters and all(set(row) != {white} for row in table.rows):
+            raise _doubt(table, white, "a cell with no letter yet")
+        crosses = [cell in CROSSES for cell in cells]
+        if any(crosses) and crosses == crosses[::-1]:
+            raise _doubt(table, cells[crosses.index(True)], "a letter")
+    if sum(counts[cross] for cross in CROSSES):
+        note("read X as a letter; if it is the block, use --block X")
+
+
+def _doubt(table: Table, symbol: str, otherwise: str) -> InputError:
+    place, _ = place_of([table], {symbol})
+    return InputError(
+        f"{place}: {_shown(symbol)} may be a block (use --block {symbol!r}) or {otherwise} (use --block '#')"
+    )
+
+
+def _shown(symbol: str) -> str:
+    return "an empty cell" if symbol == EMPTY else repr(symbol[:20])
