@@ -1,14 +1,15 @@
 """Where tasks run: threads, processes or a Dask cluster, all behind `concurrent.futures.Executor`."""
 
+import logging
 import os
 import signal
 import threading
 import time
 from collections.abc import Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor, wait
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from crossgrid.errors import CrossgridError, InputError
 from crossgrid.resources import Deadline, Resources
@@ -16,11 +17,14 @@ from crossgrid.resources import Deadline, Resources
 T = TypeVar("T")
 CONNECT_SECONDS = 5
 
+log = logging.getLogger(__name__)
+
 
 @dataclass(frozen=True)
 class Workers:
     executor: Executor
     count: int
+    client: Any = None  # Dask's, for results that stay on the cluster
 
 
 def open_workers(resources: Resources, *, threads: bool = False) -> AbstractContextManager[Workers]:
@@ -79,12 +83,23 @@ def _serve(parent: int) -> None:
 @contextmanager
 def _cluster(address: str) -> Iterator[Workers]:
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
     except ImportError:
-        raise InputError("--scheduler needs Dask: install crossgrid with its extra, crossgrid[cluster]") from None
+        raise InputError(
+            "--scheduler needs Dask: install crossgrid with its extra, crossgrid[cluster]"
+        ) from None
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
     with client:
-        yield Workers(client.get_executor(pure=False), max(1, sum(client.nthreads().values())))
+        if not (threads := sum(client.nthreads().values())):
+            log.warning("the scheduler at %s has no workers yet; waiting for one", address)
+        try:
+            yield Workers(client.get_executor(pure=False), max(1, threads), client)
+        except KilledWorker as error:
+            raise CrossgridError(
+                "one task killed several Dask workers, perhaps for want of memory"
+            ) from error
+        except (CancelledError, ConnectionError) as error:
+            raise CrossgridError(f"lost the Dask scheduler at {address}") from error

@@ -1,0 +1,77 @@
+"""Calls the kernels for one row at a time, and owns the memory that they work in."""
+
+import numpy as np
+
+from crossgrid.errors import InputError
+from crossgrid.frontier import layout
+from crossgrid.frontier.close import close
+from crossgrid.frontier.layout import Links, Scratch, Words
+from crossgrid.frontier.levels import roster, step_of
+from crossgrid.frontier.link import link
+from crossgrid.frontier.plan import Plan, mirror
+from crossgrid.frontier.reduce import pack, reduce
+
+
+class Bench:
+    """One thread's working space for one level. It grows when a kernel runs out of room."""
+
+    def __init__(self, plan: Plan, level: int) -> None:
+        self.plan, self.level, self.step = plan, level, step_of(plan, level)
+        self.next_rows = roster(plan, min(level + 1, plan.levels - 1)).rows
+        self.links = self._links(1 << 12)
+        self.scratch = self._scratch(1 << 16)
+
+    def link(self, sources: Words, row: int, slot: int, twin_slot: int) -> tuple[int, int]:
+        while (counts := link(self.step, row, slot, twin_slot, sources, self.links))[0] == layout.NO_ROOM:
+            self.links = self._links(4 * len(self.links.segments))
+        return counts
+
+    def block(self, row: int, kind_count: int) -> Words:
+        """The block of the row that was just linked."""
+        while True:
+            keeps, used = reduce(self.step, row, self.next_rows, self.links, kind_count, self.scratch)
+            if used != layout.NO_ROOM:
+                break
+            self.scratch = self._scratch(4 * len(self.scratch.out_words))
+        size = 1 + kind_count * self.step.kind_length + len(self.next_rows) + used
+        if used == layout.TOO_MANY_ADDENDS or size > layout.LOW_31:
+            raise InputError("too large to sweep: one row has more states than can be added up exactly")
+        block = np.empty(size, np.int64)
+        pack(self.links.kinds[:kind_count], len(self.next_rows), keeps, used, self.scratch, block)
+        return block
+
+    def endings(self, row: int, segment_count: int) -> tuple[Words, Words, Words, Words]:
+        """The segments just linked that finish a grid: index, sum of digits, barred needs, final kind."""
+        ways, barred = np.empty((2, segment_count), np.int64)
+        close(self.step, row, self.links, ways, barred)
+        found = np.flatnonzero(ways)
+        groups = self.links.segments[found, layout.GROUP]
+        kinds = self.links.kinds[self.links.groups[groups, layout.GROUP_KIND], : layout.NEEDS]
+        if self.step.count_words and self.step.copies == 2:
+            image = mirror(row, self.plan.width) if self.step.turned else row
+            kinds[:, layout.WORDS] += (row & ~image).bit_count()  # down runs that end at the fold
+        words, blocks = kinds[:, layout.WORDS], kinds[:, layout.BLOCKS]
+        within = (self.plan.words.least <= words) & (words <= self.step.most_words)
+        within &= self.plan.blocks.least <= blocks
+        return found[within], ways[found[within]], barred[found[within]], kinds[within]
+
+    def _links(self, room: int) -> Links:
+        columns = self.step.kind_length, layout.GROUP_NEED + 1, layout.GROUP + 1
+        kinds, groups, segments = (np.empty((room, n + layout.CHAIN_COLUMNS), np.int64) for n in columns)
+        return Links(kinds, groups, segments, np.zeros(2 * room, np.int64), np.zeros(2 * room, np.int64))
+
+    def _scratch(self, room: int) -> Scratch:
+        masks, rows = 1 << self.plan.mask_width, len(self.next_rows)
+        return Scratch(
+            by_mask=np.zeros(masks, np.int64),
+            needs=np.empty(masks + 1, np.int64),
+            ways=np.empty(masks, np.int64),
+            keeps=np.empty(rows, np.int64),
+            keep_of=np.empty(rows, np.int64),
+            keeping=np.empty((rows // 64 + 1, self.plan.width), np.int64),
+            viable=np.empty(rows // 64 + 1, np.int64),
+            headers=np.empty(2 * rows, np.int64),
+            sizes=np.empty(2 * rows, np.int64),
+            out_piles=np.empty(room, np.int32),
+            out_words=np.empty(room, np.int64),
+        )

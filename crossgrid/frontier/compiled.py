@@ -1,0 +1,98 @@
+"""The Numba decorator for the sweep's kernels, and the machine instructions that they use."""
+
+import logging
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+from llvmlite import ir
+from numba import njit, types
+from numba.core import cgutils, event
+from numba.extending import intrinsic
+
+from crossgrid.resources import Deadline
+
+F = TypeVar("F", bound=Callable[..., Any])
+KERNEL_FILES = ("compiled", "layout", "link", "reduce", "close")
+SOURCE_DIGEST = zlib.crc32(b"".join(Path(__file__).with_stem(name).read_bytes() for name in KERNEL_FILES))
+WORD, INT, BYTE = ir.IntType(64), ir.IntType(32), ir.IntType(8)
+
+log = logging.getLogger(__name__)
+
+# Kernels allocate nothing, so they can do without reference counts.
+_OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def kernel(function: F) -> F:
+    """Compiles a function that Python calls. It is cached on disk if any folder is writable."""
+    # Numba notices a change to a function's own file only, not to the files of those that it calls.
+    function.__qualname__ += f"_{SOURCE_DIGEST:08x}"
+    try:
+        return cast(F, njit(cache=True, **_OPTIONS)(function))
+    except RuntimeError:
+        return cast(F, njit(**_OPTIONS)(function))
+
+
+def inner(function: F) -> F:
+    """Compiles a function that only kernels call."""
+    return cast(F, njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function))
+
+
+class _CompileWatch(event.Listener):  # type: ignore[misc]
+    def __init__(self, deadline: Deadline) -> None:
+        self.deadline = deadline
+        self.announced = False
+
+    def on_start(self, _: object) -> None:
+        if not self.announced:
+            log.info("compiling the frontier sweep; this takes some seconds, and is cached for next time")
+            self.announced = True
+        self.deadline.check()
+
+    def on_end(self, _: object) -> None:
+        pass
+
+
+@contextmanager
+def watching_compiler(deadline: Deadline) -> Iterator[None]:
+    """Says so if anything has to be compiled, and gives up between functions at the deadline."""
+    with event.install_listener("numba:compile", _CompileWatch(deadline)):
+        yield
+
+
+def _instruction(emit: Callable[..., Any]) -> Callable[[int], int]:
+    """An operation from one 64-bit integer to another, given as LLVM code."""
+
+    def typed(_: object, value: object) -> object:
+        return types.int64(types.int64), lambda context, builder, signature, args: emit(builder, args[0])
+
+    return cast(Callable[[int], int], intrinsic(typed))
+
+
+def _emit_prefetch(builder: Any, address: Any) -> Any:
+    signature = ir.FunctionType(ir.VoidType(), [BYTE.as_pointer(), INT, INT, INT])
+    function = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
+    builder.call(function, [builder.inttoptr(address, BYTE.as_pointer()), INT(0), INT(3), INT(1)])
+    return address
+
+
+popcount = _instruction(lambda builder, mask: builder.ctpop(mask))
+lowest_bit = _instruction(lambda builder, mask: builder.cttz(mask, ir.IntType(1)(0)))
+leading_zeros = _instruction(lambda builder, mask: builder.ctlz(mask, ir.IntType(1)(0)))
+_reversed = _instruction(lambda builder, mask: builder.bitreverse(mask))
+_load = _instruction(lambda builder, address: builder.load(builder.inttoptr(address, WORD.as_pointer())))
+prefetch = _instruction(_emit_prefetch)
+
+
+@inner
+def word_at(address: int, index: int) -> int:
+    """Reads memory directly, as a level's blocks lie in many arrays and mapped files."""
+    return _load(address + 8 * index)
+
+
+@inner
+def flipped(mask: int, width: int, flip: int) -> int:
+    """The mask's mirror image if `flip` is set, else the mask."""
+    return _reversed(mask << 1) >> (63 - width) if flip else mask

@@ -1,0 +1,38 @@
+"""Choosing between the sweep and the driver, for counting and sampling."""
+
+from crossgrid.encodings.grids import MAX_ENCODED_SIDE
+from crossgrid.errors import InputError, require_choice
+from crossgrid.frontier.plan import obstacle
+from crossgrid.grid import Shape, cells_of
+from crossgrid.resources import Resources
+from crossgrid.rules import Rules, is_british, pins, require_applicable
+from crossgrid.symmetry import SYMMETRIES, orbit
+
+ENGINES = ("sat", "cpsat", "frontier")
+
+# Values of `freedom`. Under the usual rules 9x9 has 13.7, 11x11 has 20.3 and 15x15 has 37.7.
+SMALL, SLOW, HOPELESS = 14, 19, 50
+
+
+def require_engine(engine: str, shape: Shape, rules: Rules) -> None:
+    require_choice("engine", engine, ("auto", *ENGINES))
+    require_applicable(rules, shape)
+    if engine == "frontier" and (reason := obstacle(shape, rules)):
+        raise InputError(f"{reason}; leave out --engine to use the SAT driver")
+
+
+def freedom(shape: Shape, rules: Rules) -> float:
+    """A guess at the number of grids, in bits: the free cells over the minimum length."""
+    if rules.min_length > min(shape) and not is_british(rules):
+        return 0
+    free = shape[0] * shape[1] / (1 + len(SYMMETRIES[rules.symmetry]))
+    if max(shape) <= MAX_ENCODED_SIDE:
+        pinned = pins(rules).keys()
+        orbits = {frozenset(orbit(cell, rules.symmetry, shape)) for cell in cells_of(shape)}
+        free = sum(map(pinned.isdisjoint, orbits))
+    return free / rules.min_length
+
+
+def is_small(shape: Shape, rules: Rules, resources: Resources) -> bool:
+    """Whether the driver would probably be done before Numba had loaded. A work folder asks for the sweep."""
+    return not resources.work_dir and max(shape) <= MAX_ENCODED_SIDE and freedom(shape, rules) <= SMALL

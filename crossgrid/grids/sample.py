@@ -1,0 +1,98 @@
+"""Drawing grids exactly uniformly."""
+
+import os
+from collections.abc import Generator, Iterator
+from dataclasses import replace
+from itertools import count
+from random import Random
+
+from crossgrid.encodings.grids import grid_encoding
+from crossgrid.errors import InputError, require_whole
+from crossgrid.frontier.plan import make_plan, obstacle
+from crossgrid.grid import Grid, Shape, Size, shape_of
+from crossgrid.grids.engines import is_small, require_engine
+from crossgrid.resources import OutOfTime, Progress, Resources, allot
+from crossgrid.results import AtLeast, Count, Exact, Stream
+from crossgrid.rules import Rules
+from crossgrid.solvers.driver import stream_solutions
+
+MOST_TO_LIST = 200_000
+
+
+def sample_grids(
+    size: Size,
+    rules: Rules = Rules(),
+    *,
+    n: int = 1,
+    seed: int | None = None,
+    engine: str = "auto",
+    timeout: float | None = None,
+    jobs: int | None = None,
+    work_dir: str | os.PathLike[str] | None = None,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> Stream[Grid]:
+    """Streams `n` independent draws, in each of which every valid grid is equally likely.
+
+    The outcome is `Exact(n)` once all are given, or `Exact(0)` if no grid is valid.
+    """
+    shape = shape_of(size)
+    require_engine(engine, shape, rules)
+    require_whole("the number of grids", n, 1)
+    resources = allot(timeout=timeout, jobs=jobs, scheduler=scheduler, work_dir=work_dir, progress=progress)
+    return Stream(_sample(shape, rules, n, Random(seed), engine, resources))
+
+
+def _sample(
+    shape: Shape, rules: Rules, n: int, random: Random, engine: str, resources: Resources
+) -> Generator[Grid, None, Count]:
+    given = 0
+    try:
+        engine, draws = _choose_source(shape, rules, random, engine, resources)
+        for given, grid in zip(range(1, n + 1), draws, strict=False):
+            yield grid
+            resources.progress(f"{given:,} drawn", given / n)
+            if given < n:
+                resources.deadline.check()
+    except OutOfTime:
+        return AtLeast(given, "timeout", engine=engine)
+    return Exact(given, engine=engine)
+
+
+def _choose_source(
+    shape: Shape, rules: Rules, random: Random, engine: str, resources: Resources
+) -> tuple[str, Iterator[Grid]]:
+    reason = obstacle(shape, rules)
+    # A work folder must not change what a seed draws, so it has no say here.
+    small = is_small(shape, rules, replace(resources, work_dir=None))
+    if engine in ("sat", "cpsat") or (engine == "auto" and (reason or small)):
+        lister = "sat" if engine == "auto" else engine
+        if (draws := _from_list(shape, rules, random, lister, resources)) is not None:
+            return lister, draws
+        if reason or engine != "auto":
+            why = reason or "only the frontier sweep draws without listing"
+            raise InputError(
+                f"cannot draw uniformly: {why}, and there are over {MOST_TO_LIST:,} grids to list"
+            )
+    return "frontier", _from_sweep(shape, rules, random, resources)
+
+
+def _from_list(
+    shape: Shape, rules: Rules, random: Random, engine: str, resources: Resources
+) -> Iterator[Grid] | None:
+    """None if there are too many grids."""
+    with stream_solutions(grid_encoding(shape, rules), engine, resources, MOST_TO_LIST + 1) as grids:
+        texts = sorted(map(str, grids))  # sorted, so that a seed does not depend on the solver's order
+    if isinstance(grids.outcome, Exact):
+        return (Grid(random.choice(texts)) for _ in count()) if texts else iter(())
+    resources.deadline.check()
+    return None
+
+
+def _from_sweep(shape: Shape, rules: Rules, random: Random, resources: Resources) -> Iterator[Grid]:
+    plan = make_plan(shape, rules)
+    from crossgrid.frontier.sweep import sweep
+    from crossgrid.frontier.trace import draw_grids
+
+    swept = sweep(plan, resources, keep_levels=True)
+    return draw_grids(plan, swept, random) if swept.by_tally() else iter(())
