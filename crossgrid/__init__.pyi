@@ -1,6 +1,7 @@
 from .answers import Answer as Answer
 from .answers import AnswerList as AnswerList
 from .answers import Link as Link
+from .checks import Violation as Violation
 from .encodings.encoding import Encoding as Encoding
 from .errors import CrossgridError as CrossgridError
 from .errors import InputError as InputError
@@ -22,7 +23,6 @@ from .grids.check import check_grid as check_grid
 from .grids.count import count_grids as count_grids
 from .grids.design import Design as Design
 from .grids.design import DesignResult as DesignResult
-from .grids.design import Theme as Theme
 from .grids.design import design_grids as design_grids
 from .grids.listing import encode_grids as encode_grids
 from .grids.listing import list_grids as list_grids
@@ -46,6 +46,8 @@ from .rooks.explain import rook_obstacle as rook_obstacle
 from .rooks.family import build_rook_grid as build_rook_grid
 from .rooks.family import family_placements as family_placements
 from .rooks.family import permutation_grid as permutation_grid
+from .rooks.files import read_rooks as read_rooks
+from .rooks.files import write_rooks as write_rooks
 from .rooks.placements import CellCounts as CellCounts
 from .rooks.placements import Placement as Placement
 from .rooks.placements import list_rooks as list_rooks
@@ -54,3 +56,4 @@ from .rooks.placements import sample_rooks as sample_rooks
 from .rules import Bounds as Bounds
 from .rules import Rules as Rules
 from .solvers.driver import enumerate_solutions as enumerate_solutions
+from .themes import Theme as Theme

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from crossgrid import measures
-from crossgrid.grid import DIRECTIONS, Cell, Grid, Run, lines_of
+from crossgrid.grid import DIRECTIONS, Cell, Grid, Run, cell_name, lines_of
 from crossgrid.rules import Bounds, Rules, is_british, pins, rules_in_force, word_limit
 
 Faults = Iterator[tuple[Iterable[Cell], str]]
@@ -36,7 +36,10 @@ def _some_cell_is_white(grid: Grid, rules: Rules) -> Faults:
 
 def _symmetric(grid: Grid, rules: Rules) -> Faults:
     if cells := measures.asymmetric_cells(grid, rules.symmetry):
-        yield cells, f"{len(cells)} cells break {rules.symmetry} symmetry, the first at {_place(min(cells))}"
+        yield (
+            cells,
+            f"{len(cells)} cells break {rules.symmetry} symmetry, the first at {cell_name(min(cells))}",
+        )
 
 
 def _entries_long_enough(grid: Grid, rules: Rules) -> Faults:
@@ -45,15 +48,15 @@ def _entries_long_enough(grid: Grid, rules: Rules) -> Faults:
             yield entry.cells, f"{entry.name} has {len(entry.cells)} cells, under {rules.min_length}"
     if is_british(rules):
         lonely = grid.white.difference(*(entry.cells for entry in grid.entries))
-        yield from (([cell], f"{_place(cell)} is in no entry") for cell in sorted(lonely))
+        yield from (([cell], f"{cell_name(cell)} is in no entry") for cell in sorted(lonely))
     else:
         unchecked = sorted(measures.unchecked_cells(grid))
-        yield from (([cell], f"{_place(cell)} is a run of one cell") for cell in unchecked)
+        yield from (([cell], f"{cell_name(cell)} is a run of one cell") for cell in unchecked)
 
 
 def _connected(grid: Grid, rules: Rules) -> Faults:
     for region in measures.regions(grid)[1:]:
-        yield region, f"the region at {_place(min(region))} is cut off"
+        yield region, f"the region at {cell_name(min(region))} is cut off"
 
 
 def _no_black_line(grid: Grid, rules: Rules) -> Faults:
@@ -66,7 +69,7 @@ def _no_black_line(grid: Grid, rules: Rules) -> Faults:
 def _matches_pattern(grid: Grid, rules: Rules) -> Faults:
     for cell, white in pins(rules).items():
         if (cell in grid.white) != white:
-            yield [cell], f"{_place(cell)} should be {'white' if white else 'a block'}"
+            yield [cell], f"{cell_name(cell)} should be {'white' if white else 'a block'}"
 
 
 def _words_in_bounds(grid: Grid, rules: Rules) -> Faults:
@@ -85,7 +88,7 @@ def _three_letter_words_in_bounds(grid: Grid, rules: Rules) -> Faults:
 
 def _no_cheaters(grid: Grid, rules: Rules) -> Faults:
     for cell in sorted(measures.cheaters(grid)):
-        yield [cell], f"{_place(cell)} is a cheater"
+        yield [cell], f"{cell_name(cell)} is a cheater"
 
 
 def _within_word_limit(grid: Grid, rules: Rules) -> Faults:
@@ -114,10 +117,6 @@ def _no_unchecked_run(grid: Grid, rules: Rules) -> Faults:
 def _tally_within(total: int, noun: str, bounds: Bounds) -> Faults:
     if total not in bounds:
         yield (), f"{total} {noun}, not {bounds}"
-
-
-def _place(cell: Cell) -> str:
-    return f"row {cell[0] + 1}, column {cell[1] + 1}"
 
 
 CHECKS: dict[str, Callable[[Grid, Rules], Faults]] = {

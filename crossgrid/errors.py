@@ -20,7 +20,8 @@ def require_choice(what: str, value: object, choices: Collection[str]) -> None:
         raise InputError(f"unknown {what} {value!r}: choose from {', '.join(choices)}")
 
 
-def require_whole(what: str, value: object, least: int, most: int | None = None) -> None:
+def require_whole(what: str, value: object, least: int, most: int | None = None) -> int:
     if not isinstance(value, int) or value < least or (most is not None and value > most):
         span = f"of at least {least}" if most is None else f"from {least} to {most:,}"
         raise InputError(f"{what} must be a whole number {span}, not {value!r}")
+    return value

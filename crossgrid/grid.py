@@ -27,10 +27,15 @@ def shape_of(size: Size) -> Shape:
         if not match:
             raise InputError(f"cannot read the size {size[:40]!r}: write 15, or 15x16 for rows x columns")
         size = int(match[1]), int(match[2] or match[1])
-    height, width = size if isinstance(size, Sequence) and len(size) == 2 else (size, size)
-    for side in height, width:
-        require_whole("a grid's side", side, 1, MAX_SIDE)
-    return height, width
+    height, width = size if isinstance(size, tuple | list) and len(size) == 2 else (size, size)
+    return require_whole("a grid's side", height, 1, MAX_SIDE), require_whole(
+        "a grid's side", width, 1, MAX_SIDE
+    )
+
+
+def cell_name(cell: Cell) -> str:
+    """As in `r1c3`: messages count from 1."""
+    return f"r{cell[0] + 1}c{cell[1] + 1}"
 
 
 def lines_of(shape: Shape, direction: Direction) -> list[Run]:

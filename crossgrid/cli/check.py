@@ -10,7 +10,7 @@ from crossgrid.cli.output import Status, complain_of_file, print_figure, print_j
 from crossgrid.errors import InputError
 from crossgrid.formats.files import read_puzzles, write_picture
 from crossgrid.formats.source import name_of, naming
-from crossgrid.grid import Cell
+from crossgrid.grid import Cell, cell_name
 from crossgrid.grids.check import CheckReport, check_grid
 
 CELLS_SPELLED_OUT = 6
@@ -88,4 +88,4 @@ def _statistics(report: CheckReport) -> Iterator[tuple[str, object]]:
 def _cells(cells: Sequence[Cell]) -> str:
     if not 0 < len(cells) <= CELLS_SPELLED_OUT:
         return str(len(cells))
-    return f"{len(cells)} ({', '.join(f'r{row + 1}c{col + 1}' for row, col in cells)})"
+    return f"{len(cells)} ({', '.join(map(cell_name, cells))})"

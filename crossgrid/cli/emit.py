@@ -1,9 +1,9 @@
 """Sending grids where the options say: to the screen, to JSON, or to the file that `-o` names."""
 
 from argparse import Namespace
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 from typing import TypeVar
 
 from crossgrid.cli.output import on_terminal, print_figure, print_json
@@ -28,7 +28,7 @@ def emit_grids(items: Iterable[Grid | Puzzle], args: Namespace) -> None:
     if args.json:
         items = _printing_json(items)
     if args.output is not None:
-        save(items, args.output)
+        save(items, args.output, write_puzzles)
         return
     drawn = on_terminal()
     for index, item in enumerate(items):
@@ -42,12 +42,12 @@ def emit_grids(items: Iterable[Grid | Puzzle], args: Namespace) -> None:
             print(grid_text(item))
 
 
-def save(items: Iterable[Grid | Puzzle], path: str) -> None:
-    """Writes the file, unless there is nothing to put in it. Ctrl-C keeps the grids found so far."""
+def save(items: Iterable[T], path: str, write: Callable[[Iterable[T], str], object]) -> None:
+    """Writes the file, unless there is nothing to put in it. Ctrl-C keeps what was found so far."""
     interrupts: list[KeyboardInterrupt] = []
     source = _until_interrupted(items, interrupts)
-    if first := next(source, None):
-        write_puzzles(chain([first], source), path)
+    if head := list(islice(source, 1)):
+        write(chain(head, source), path)
     if interrupts:
         raise interrupts[0]
 

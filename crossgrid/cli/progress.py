@@ -29,7 +29,7 @@ def progress_bar(*, streaming: bool = False) -> Iterator[Progress | None]:
             bar.update(bar.task_ids[0], description=task, completed=done)
         elif time.monotonic() - started > QUIET_SECONDS:
             bar = _new_bar()
-            bar.add_task(task, total=1, completed=done)
+            bar.add_task(task, total=1)
             bar.start()
 
     try:

@@ -1,13 +1,15 @@
 """Connectivity as lazy cuts."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cache
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
-from crossgrid.encodings.encoding import Model
+from crossgrid.encodings.encoding import Encoding, Model
 from crossgrid.encodings.formula import Clause
-from crossgrid.grid import Cell, Shape
+from crossgrid.grid import Cell, Grid, Shape
+from crossgrid.measures import splitting_cells
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -58,6 +60,27 @@ class Connectivity:
             yield sorted({-self._white[here], -self._white[there], *(self._white[cell] for cell in wall)})
 
 
+@dataclass(frozen=True)
+class NoBottleneck:
+    """A grid encoding's cuts and, where `switch` is true, cuts for "no one cell holds a region together"."""
+
+    encoding: Encoding[Grid]
+    switch: int
+
+    def __call__(self, model: Model) -> Iterable[Clause]:
+        if (cuts := list(self.encoding.cuts(model))) or model[self.switch - 1] < 0:
+            return cuts
+        grid, white = (
+            self.encoding.decode(model[: self.encoding.answer_variables]),
+            self.encoding.cell_variables,
+        )
+        return [
+            [-self.switch, -white[here], -white[there], *(white[cell] for cell in sorted(wall - {neck}))]
+            for neck in sorted(splitting_cells(grid))
+            for here, there, wall in separating_walls(grid.shape, set(grid.white - {neck}))
+        ]
+
+
 def separating_walls(shape: Shape, white: set[Cell]) -> Iterator[tuple[Cell, Cell, set[Cell]]]:
     """For each region but the largest: a cell in it, one in the largest, and a minimal wall between them."""
     import networkx as nx
@@ -65,7 +88,7 @@ def separating_walls(shape: Shape, white: set[Cell]) -> Iterator[tuple[Cell, Cel
     board = _board(shape)
     *others, largest = sorted(nx.connected_components(_part(board, white)), key=lambda r: (len(r), min(r)))
     for region in others:
-        passable = board.nodes - nx.node_boundary(board, region)
+        passable = set(board) - nx.node_boundary(board, region)
         wall = nx.node_boundary(board, nx.node_connected_component(_part(board, passable), min(largest)))
         yield _middle(region), _middle(largest), wall
 

@@ -57,8 +57,7 @@ def as_cnf(encoding: Encoding[T]) -> Encoding[T]:
     if not encoding.sums:
         return encoding
     formula = Formula(encoding.variables)
-    for bounded in encoding.sums:
-        formula.spell_out(bounded)
+    formula.spell_out(encoding.sums)
     return replace(
         encoding, variables=formula.variables, clauses=[*encoding.clauses, *formula.clauses], sums=()
     )

@@ -1,10 +1,11 @@
 """Building a formula: fresh variables, definitions and bounded sums.
 
-Every auxiliary variable made here is a function of the earlier ones, so it never changes a model count.
+Definitions and totalizers are functions of the earlier variables, so they never change a model count.
 """
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 Clause = list[int]
@@ -32,27 +33,35 @@ class Formula:
         self.clauses: list[Clause] = []
         self.sums: list[Sum] = []
         self._conjunctions: dict[frozenset[int], int] = {}
+        self._conditions: tuple[int, ...] = ()
 
     def fresh(self) -> int:
         self.variables += 1
         return self.variables
 
+    @contextmanager
+    def switched(self) -> Iterator[int]:
+        """A fresh switch. What `add` and `bound` are given inside the block holds only where it is true."""
+        outer, switch = self._conditions, self.fresh()
+        self._conditions = (*outer, switch)
+        yield switch
+        self._conditions = outer
+
     def add(self, clauses: Iterable[Iterable[int]]) -> None:
         """Adds the clauses, less constants, tautologies and the repeats that symmetry makes."""
         for clause in dict.fromkeys(frozenset(clause) - {FALSE} for clause in clauses):
             if TRUE not in clause and not any(-literal in clause for literal in clause):
-                self.clauses.append(sorted(clause, key=abs))
+                self.clauses.append([*sorted(clause, key=abs), *(-switch for switch in self._conditions)])
 
     def bound(self, literals: Sequence[int], least: int = 0, most: int | None = None) -> None:
         """From `least` to `most` of the literals are true."""
         settled = literals.count(TRUE)
-        if most is not None and most < settled:
-            self.clauses.append([])
+        most = None if most is None else most - settled
+        if most is not None and most < 0:
+            self.add([[]])
         else:
             open_literals = [literal for literal in literals if abs(literal) != TRUE]
-            self.sums.append(
-                Sum(open_literals, max(0, least - settled), None if most is None else most - settled)
-            )
+            self.sums.append(Sum(open_literals, max(0, least - settled), most, self._conditions))
 
     def all_of(self, literals: Iterable[int]) -> int:
         """A literal that is true exactly when all of these are."""
@@ -70,24 +79,20 @@ class Formula:
     def any_of(self, literals: Iterable[int]) -> int:
         return -self.all_of(-literal for literal in literals)
 
-    def spell_out(self, bounded: Sum) -> None:
-        """Adds the sum as clauses: a totalizer (Bailleux and Boufkhad, 2003) cut off above the bounds."""
-        unless = [-literal for literal in bounded.when]
-        if bounded.least > len(bounded.literals):
-            self.clauses.append(unless)
-            return
-        most = bounded.most if bounded.most is not None and bounded.most < len(bounded.literals) else None
-        height = bounded.least if most is None else max(bounded.least, most + 1)
-        if height == 0:
-            return
-        # Symmetry repeats literals; counting each once with its weight halves the tree or better.
-        at_least = self._totals(list(Counter(bounded.literals).items()), height)
-        if bounded.least:
-            self.clauses.append(
-                [*unless, at_least[min(total for total in at_least if total >= bounded.least)]]
-            )
-        if most is not None:
-            self.clauses.append([*unless, -at_least[min(total for total in at_least if total > most)]])
+    def spell_out(self, sums: Iterable[Sum]) -> None:
+        """Adds the sums as clauses. Those over the same literals share one totalizer."""
+        groups: defaultdict[tuple[int, ...], list[Sum]] = defaultdict(list)
+        for bounded in sums:
+            groups[tuple(bounded.literals)].append(bounded)
+        for literals, group in groups.items():
+            edges = [edge for bounded in group for edge in _edges(bounded) if 0 < edge <= len(literals)]
+            # Symmetry repeats literals; counting each once, with its weight, halves the tree or better.
+            totals = self._totals(list(Counter(literals).items()), max(edges)) if edges else {}
+            at_least = {0: TRUE, **totals, len(literals) + 1: FALSE}
+            for bounded in group:
+                enough, too_many = (at_least[min(t for t in at_least if t >= e)] for e in _edges(bounded))
+                unless = [-literal for literal in bounded.when]
+                self.add([[*unless, enough], [*unless, -too_many]])
 
     def _totals(self, terms: list[tuple[int, int]], height: int) -> dict[int, int]:
         """A literal for "at least t", for each total t up to `height` that the weighted terms can reach."""
@@ -110,6 +115,13 @@ class Formula:
                     self.clauses.append([*above_a, *above_b, -above[total][0]])
         self.clauses += [[-higher, totals[total]] for total in totals for higher in above[total]]
         return totals
+
+
+def _edges(bounded: Sum) -> tuple[int, int]:
+    """The least total that is enough, and the least that is too many."""
+    unreachable = len(bounded.literals) + 1
+    too_many = unreachable if bounded.most is None else min(bounded.most + 1, unreachable)
+    return min(bounded.least, unreachable), too_many
 
 
 def _next_literals(totals: dict[int, int]) -> dict[int, list[int]]:

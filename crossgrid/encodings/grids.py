@@ -1,6 +1,6 @@
 """The rules of a grid as clauses. `encodings/grids.md` is the specification."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
 from crossgrid.encodings.board import Board, GridDecoder, step
@@ -20,24 +20,27 @@ from crossgrid.rules import (
 )
 
 MAX_ENCODED_SIDE = 64
-Clauses = Iterator[Clause] | Sequence[Clause]
+Clauses = Iterable[Clause]
 
 
 def grid_encoding(shape: Shape, rules: Rules) -> Encoding[Grid]:
-    return encoding_of(ruled_board(shape, rules), rules)
+    board = empty_board(shape, rules)
+    for rule in rules_in_force(rules, shape):
+        impose(board, rules, rule)
+    return encoding_of(board, rules)
 
 
-def ruled_board(shape: Shape, rules: Rules) -> Board:
-    """A board whose formula holds every rule but connectivity."""
+def impose(board: Board, rules: Rules, rule: str) -> None:
+    board.formula.add(ENCODERS[rule](board, rules))
+
+
+def empty_board(shape: Shape, rules: Rules) -> Board:
     require_applicable(rules, shape)
     if max(shape) > MAX_ENCODED_SIDE:
         raise InputError(
             f"{shape[0]}x{shape[1]} is too large: the solvers take sides up to {MAX_ENCODED_SIDE}"
         )
-    board = Board(shape, rules.symmetry)
-    for rule in rules_in_force(rules, shape):
-        board.formula.add(ENCODERS[rule](board, rules))
-    return board
+    return Board(shape, rules.symmetry)
 
 
 def encoding_of(board: Board, rules: Rules) -> Encoding[Grid]:
@@ -53,8 +56,8 @@ def encoding_of(board: Board, rules: Rules) -> Encoding[Grid]:
         title=f"{height}x{width} {rules.profile} grids, {rules.symmetry}, minimum length {rules.min_length}",
         variables=board.formula.variables,
         answer_variables=board.orbits,
-        clauses=board.formula.clauses,
-        sums=board.formula.sums,
+        clauses=tuple(board.formula.clauses),
+        sums=tuple(board.formula.sums),
         decode=GridDecoder(board),
         cuts=Connectivity(board.shape, board.variables) if connected else no_cuts,
         lazy=("connected",) if connected else (),

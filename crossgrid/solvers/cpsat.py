@@ -3,7 +3,8 @@
 import math
 from collections import Counter
 from collections.abc import Generator, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
+from itertools import islice
 
 from ortools.sat.python import cp_model
 
@@ -42,6 +43,11 @@ class Translation:
         for clause in clauses:
             self.model.add_bool_or([self.literal(literal) for literal in clause])
 
+    def hint(self, model: Model) -> None:
+        self.model.clear_hints()  # type: ignore[no-untyped-call]
+        for variable, literal in zip(self._variables, model, strict=False):
+            self.model.add_hint(variable, literal > 0)
+
 
 class Watcher(cp_model.CpSolverSolutionCallback):
     """Sorts the models of one solve into solutions and cuts."""
@@ -53,7 +59,7 @@ class Watcher(cp_model.CpSolverSolutionCallback):
         self.cuts: list[Clause] = []
 
     def on_solution_callback(self) -> None:
-        values = self.response_proto.solution
+        values = islice(self.response_proto.solution, self._encoding.variables)
         model = [variable if value else -variable for variable, value in enumerate(values, 1)]
         if cuts := list(self._encoding.cuts(model)):
             self.cuts += cuts
@@ -81,6 +87,7 @@ def solve(solver: cp_model.CpSolver, translation: Translation, watcher: Watcher,
         finally:
             while not running.done():
                 solver.stop_search()
+                wait([running], timeout=0.05)
     if status == cp_model.MODEL_INVALID:
         raise CrossgridError(f"CP-SAT rejected the model: {translation.model.validate()}")
     return status in (cp_model.OPTIMAL, cp_model.INFEASIBLE)

@@ -1,5 +1,6 @@
 """The blocking-clause loop on python-sat."""
 
+import math
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -11,6 +12,11 @@ from crossgrid.encodings.encoding import Encoding, Model
 from crossgrid.resources import Deadline
 
 CONFLICTS_PER_SLICE = 2000
+CONFLICTS_PER_CUT = 100  # what a round of cuts is charged
+
+
+class TooHard(Exception):
+    """A solve used up its conflicts, which proves nothing."""
 
 
 @contextmanager
@@ -30,10 +36,17 @@ def open_solver(encoding: Encoding[object]) -> Iterator[Any]:
 
 
 def next_model(
-    solver: Any, encoding: Encoding[object], deadline: Deadline, assumptions: Sequence[int] = ()
+    solver: Any,
+    encoding: Encoding[object],
+    deadline: Deadline,
+    assumptions: Sequence[int] = (),
+    conflicts: float = math.inf,
 ) -> Model | None:
-    """A model that needs no cut, or None if there is none. Raises `OutOfTime` at the deadline."""
-    while True:
+    """A model that needs no cut, or None if there is none.
+
+    Raises `OutOfTime` at the deadline, and `TooHard` after about that many conflicts, which is repeatable.
+    """
+    while conflicts > 0:
         deadline.check()
         # CaDiCaL cannot be interrupted, so solve in short slices.
         solver.conf_budget(CONFLICTS_PER_SLICE)
@@ -46,6 +59,8 @@ def next_model(
                 return model
             for cut in cuts:
                 solver.add_clause(cut)
+        conflicts -= CONFLICTS_PER_CUT if satisfiable else CONFLICTS_PER_SLICE
+    raise TooHard
 
 
 def answers(
