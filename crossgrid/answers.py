@@ -8,7 +8,7 @@ from crossgrid.grid import DIRECTIONS, Direction
 # A jumbo has about 60 answers, a Sunday puzzle 140, and the largest newspaper specials about 800.
 MAX_ANSWERS = 2000
 MAX_LETTERS = 200
-MAX_NUMBER = 2000
+MAX_NUMBER = 1000
 
 
 def place(line: int | None) -> str:

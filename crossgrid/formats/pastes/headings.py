@@ -1,0 +1,97 @@
+"""Which lines are headings, when ACROSS and DOWN can be answers too."""
+
+import re
+from dataclasses import replace
+from itertools import pairwise
+
+from crossgrid.errors import InputError
+from crossgrid.formats.pastes.labels import HEADING, direction_named, label_of
+from crossgrid.formats.pastes.lines import Line
+from crossgrid.grid import DIRECTIONS, Direction
+
+_ALONE = re.compile(rf"[\W_]*+{HEADING}(?: ?\([^()]*+\))?[\W_]*+")
+_BEFORE_ANSWERS = re.compile(rf"({HEADING} ?(?::|\.?[—–]| -))\s*+(\S.*)")
+_AFTER_ANSWERS = re.compile(rf"(?<=[.;]) (?={HEADING} ?(?::|\.?[—–]))")
+
+
+def heading_of(line: Line) -> Direction | None:
+    match = _ALONE.fullmatch(line.text)
+    return direction_named(match[1]) if match else None
+
+
+def under_headings(lines: list[Line], headings: dict[int, Direction]) -> tuple[list[Line], list[Line]]:
+    """The lines above the list, and the lines of the list with their directions, given the headings' indices."""
+    direction: Direction | None = None
+    start = 0
+    if len(set(headings.values())) == 2:
+        start = min(headings)
+    elif headings:
+        # Where one heading is missing, whatever precedes the other belongs to it.
+        direction = "across" if headings[min(headings)] == "down" else None
+    body = []
+    for at, line in enumerate(lines[start:], start):
+        if at in headings:
+            direction = headings[at]
+        else:
+            body.append(Line(line.number, line.text, line.apart, line.direction or direction))
+    return lines[:start], body
+
+
+def numbered_headings(lines: list[Line]) -> dict[int, Direction]:
+    """A heading is the last such word before a label, unless it answers the clue above and the numbers run on."""
+    found = {at: direction for at, line in enumerate(lines) if (direction := heading_of(line))}
+    if sorted(found.values()) == sorted(DIRECTIONS):
+        return found
+    labels = [
+        (at, label) for at, line in enumerate(lines) if (label := label_of(line.text)) and not label.scanned
+    ]
+    headings = {}
+    for (above, before), (below, after) in pairwise([(-1, None), *labels]):
+        at = next((at for at in range(below - 1, above, -1) if at in found), None)
+        if at is None:
+            continue
+        runs_on = before and after and (before.number < after.number or before.direction)
+        awaited = before and (before.end == len(lines[above].text) or not lines[above].text.isupper())
+        named_again = sum(direction == found[at] for direction in found.values()) > 1
+        if not (
+            runs_on
+            and awaited
+            and lines[at].text.isalpha()
+            and (named_again or (before and before.direction and lines[at].text.isupper()))
+        ):
+            headings[at] = found[at]
+    return headings
+
+
+def headings_apart(lines: list[Line]) -> list[Line]:
+    """Gives a line of its own to a heading that has answers after it."""
+    result = []
+    for line in lines:
+        for text in _AFTER_ANSWERS.sub("\n", line.text).split("\n"):
+            match = _BEFORE_ANSWERS.fullmatch(text)
+            result += [replace(line, text=part) for part in ((match[1], match[3]) if match else (text,))]
+    return result
+
+
+def unnumbered_headings(lines: list[Line]) -> dict[int, Direction]:
+    """The Across and Down lines that look most alike; any others are answers."""
+    across, down = (
+        [at for at, line in enumerate(lines) if heading_of(line) == way][:20] for way in DIRECTIONS
+    )
+
+    def likeness(pair: tuple[int, int]) -> tuple[bool, ...]:
+        first, second = (lines[at] for at in sorted(pair))
+        marks = [re.sub(HEADING, "", line.text) for line in (first, second)]
+        filled = min(pair) + 1 < max(pair) < len(lines) - 1
+        alike = first.text.isupper() == second.text.isupper() and marks[0] == marks[1]
+        return filled, alike, bool(marks[0]), min(pair) == min(across + down), second.apart
+
+    pairs = sorted(((a, d) for a in across for d in down), key=likeness, reverse=True)
+    if not pairs:
+        return {down[0]: "down"} if len(down) == 1 else {}
+    if len(pairs) > 1 and likeness(pairs[0]) == likeness(pairs[1]):
+        one, other = sorted(lines[at].number for at in {*pairs[0]} ^ {*pairs[1]})[-2:]
+        raise InputError(
+            f"line {one}: either this or line {other} is a heading; put a colon after the headings"
+        )
+    return {pairs[0][0]: "across", pairs[0][1]: "down"}

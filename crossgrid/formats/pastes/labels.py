@@ -1,0 +1,114 @@
+"""Clue numbers and directions, however they are written."""
+
+import re
+from dataclasses import dataclass
+
+from crossgrid.grid import Direction
+
+ACROSS = r"across|horizontal(?:ly|es|ement)?|waa?gerecht|orizzontali|по горизонтали"
+DOWN = r"down|vertical(?:ly|es|ement|i)?|senkrecht|по вертикали"
+HEADING = rf"(?i:(?:clues )?({ACROSS}|{DOWN})\b(?: (?:clues|answers|solutions?))?)"
+SUFFIX = r"(?i:across|down|acr?|dw?n|a|d)"
+# Scanners read 1 as I or l, 0 as O and 5 as S.
+NUMBER = r"(?:[\dIlS][\dIlOoS]{0,2}(?!\w)|\d{1,30}+)"
+
+_DIGITS = str.maketrans("IlOoS", "11005")
+_REFERENCE = re.compile(
+    rf"(?:(?P<heading>{HEADING}[ \t.,:\-–—]{{1,5}})|(?P<prefix>[ADad] ?-?)(?=\d)|(?:[(\[#]|No\. ?)(?=\d))?"
+    rf"(?P<number>{NUMBER})(?:-?(?P<suffix>{SUFFIX})\b(?!['’])|\.? \(?(?P<spaced>{SUFFIX})\b\)?(?=[\s.,:/&]|$))?"
+)
+_JOINER = re.compile(r"\.? ?(?:[,/&+]|and\b) ?")
+_CLOSER = re.compile(r"[.,:;)\]]{0,2}+(?:\s*+[-–—:=](?=\s++\S|[^\W\d]))?\s*+")
+_NOT_A_LABEL = re.compile(
+    r"(?i)(?:\d\d?(?:[a-z]{2})? (?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*+,? \d{4}"
+    r"|\d\d?[/.-]\d\d?[/.-]\d{4}|\d{4}-\d\d-\d\d)\W*+$|\d\d? ?[x×] ?\d\d?\b|\d\d?:\d\d\b"
+)
+_SEE = re.compile(r"(?i)[(\[]?see (?:clue )?(?=[ad]?\d)")
+_DIRECTION = re.compile(rf"(?i)({ACROSS}|acr?|a|h)\.?|(?:{DOWN}|dw?n|d|v)\.?")
+
+Reference = tuple[int, Direction | None]
+
+
+@dataclass(frozen=True)
+class Label:
+    """The entries that an item is for. `end` is where its body starts.
+
+    A `scanned` label has letters for digits. One that `heads` a section starts with the heading.
+    """
+
+    references: tuple[Reference, ...]
+    end: int
+    scanned: bool = False
+    heads: bool = False
+
+    @property
+    def number(self) -> int:
+        return self.references[0][0]
+
+    @property
+    def direction(self) -> Direction | None:
+        return self.references[0][1]
+
+
+def direction_named(word: str) -> Direction | None:
+    match = _DIRECTION.fullmatch(word)
+    return None if not match else "across" if match[1] else "down"
+
+
+def number_of(digits: str) -> int:
+    return int(digits.translate(_DIGITS))
+
+
+def label_of(text: str, *, directed: bool = False, section: Direction | None = None) -> Label | None:
+    """The label that starts `text`.
+
+    In `4 Down under` the word is a direction only if the list is `directed`: its labels name directions.
+    """
+    match = _REFERENCE.match(text)
+    if not match or _NOT_A_LABEL.match(text):
+        return None
+    matches = [match]
+    while (joiner := _JOINER.match(text, match.end())) and len(matches) < 40:
+        match = _REFERENCE.match(text, joiner.end())
+        if not match or not re.search(r"\d", match["number"]) or text[match.end() :][:1].isalnum():
+            break
+        matches.append(match)
+    references = [_reference(match) for match in matches]
+    last, end = matches[-1], matches[-1].end()
+    if last["spaced"] and not (directed or _ends_link(last, len(matches), section)):
+        references[-1], end = _reference(last, spaced=False), last.end("number")
+    closer = _CLOSER.match(text, end)
+    scanned = not matches[0]["number"].isdecimal()
+    # Tables pasted from the web lose the gap, as in `4Fix`; but `4th` and `I'm` are words.
+    if not closer or (
+        not closer[0] and text[end:] and (scanned or not re.match(r"[(?_]|[^\W\da-z]", text[end]))
+    ):
+        return None
+    return Label(tuple(references), closer.end(), scanned, bool(matches[0]["heading"]))
+
+
+def _reference(match: re.Match[str], spaced: bool = True) -> Reference:
+    word = match[2] or match["prefix"] or match["suffix"] or (spaced and match["spaced"]) or ""
+    return number_of(match["number"]), direction_named(word.strip(" -")) if word else None
+
+
+def _ends_link(last: re.Match[str], entries: int, section: Direction | None) -> bool:
+    """Whether the word after a link's last number is a direction: `5 & 2 down`, but not `2,3 DOWN UNDER`."""
+    word, rest = last["spaced"], last.string[last.end() :].split()
+    if entries == 1 or word.islower() or not rest:
+        return entries > 1
+    starts_text = word.isupper() or rest[0].islower()
+    return not starts_text or (len(word) > 1 and direction_named(word) != section and len(rest) >= entries)
+
+
+def whole_label(text: str) -> Label | None:
+    """The label, if `text` is nothing else."""
+    label = label_of(text, directed=True)
+    return label if label and label.end == len(text) else None
+
+
+def referral(text: str) -> Reference | None:
+    """The entry that `See 2` points to, if `text` is nothing else."""
+    match = _SEE.match(text)
+    label = match and whole_label(text[match.end() :])
+    return label.references[0] if label else None
