@@ -22,11 +22,11 @@ from crossgrid.drawing.figure import Drawable
 from crossgrid.errors import InputError
 from crossgrid.formats.files import read_puzzles, write_picture
 from crossgrid.formats.source import name_of
-from crossgrid.grid import BLOCK, Grid, lines_of
+from crossgrid.grid import BLOCK, Grid, cell_name, lines_of
 from crossgrid.results import AtLeast, Count, Exact
 from crossgrid.rooks.census import Census, rook_census
 from crossgrid.rooks.count import count_rooks
-from crossgrid.rooks.explain import Obstacle, cell_name, rook_obstacle
+from crossgrid.rooks.explain import Obstacle, rook_obstacle
 from crossgrid.rooks.family import permutation_grid
 from crossgrid.rooks.placements import CellCounts, rook_cell_counts
 

@@ -60,7 +60,7 @@ def run_sample(args: Namespace) -> Status:
     grid = grid_from(args)
     with (
         progress_bar(streaming=args.output is None) as progress,
-        sample_rooks(grid, args.n, seed=args.seed, timeout=args.timeout, progress=progress) as placements,
+        sample_rooks(grid, n=args.n, seed=args.seed, timeout=args.timeout, progress=progress) as placements,
     ):
         _emit(placements, args)
     return _report(placements.outcome, grid)

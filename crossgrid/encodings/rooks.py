@@ -5,20 +5,21 @@ from functools import partial
 from typing import TypeVar
 
 from crossgrid.encodings.encoding import Encoding, Model
-from crossgrid.encodings.formula import Formula, Sum
+from crossgrid.encodings.formula import Clause, Formula, Sum
 from crossgrid.grid import Cell, Grid
 
 T = TypeVar("T")
-AtMostOne = Callable[[Formula, Sequence[int]], None]
+AtMostOne = Callable[[Formula, Sequence[int]], Clause]  # adds its clauses, and returns one for "at least one"
 
 
-def ladder(formula: Formula, rooks: Sequence[int]) -> None:
+def ladder(formula: Formula, rooks: Sequence[int]) -> Clause:
     """No rook follows another: each rung says that an earlier cell has one."""
-    earlier = rooks[0]
-    for index, rook in enumerate(rooks[1:], 2):
-        formula.clauses.append([-earlier, -rook])
-        if index < len(rooks):
-            earlier = formula.any_of([earlier, rook])
+    so_far = [rooks[0]]
+    for rook in rooks[1:]:
+        rung = formula.any_of(so_far)
+        formula.clauses.append([-rung, -rook])
+        so_far = [rung, rook]
+    return so_far
 
 
 def rook_encoding(
@@ -32,10 +33,9 @@ def rook_encoding(
     has_rook = {cell: variable for variable, cell in enumerate(cells, 1)}
     formula = Formula(len(cells))
     for run in grid.runs():
-        rooks = [has_rook[cell] for cell in run]
-        at_most_one(formula, rooks)
+        at_least_one = at_most_one(formula, [has_rook[cell] for cell in run])
         if size is None:
-            formula.clauses.append(rooks)
+            formula.clauses.append(at_least_one)
     kind = "complete rook placements" if size is None else f"placements of {size} non-attacking rooks"
     return Encoding(
         title=f"{kind} on a {grid.height}x{grid.width} grid",

@@ -3,7 +3,7 @@
 Sets of words are bit masks. A partner is open while some of its words are swept and some are not.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from heapq import nsmallest
 from math import prod
@@ -47,10 +47,17 @@ def words_meeting(board: Board) -> dict[int, int]:
     return meets
 
 
-def plan_sweep(board: Board, deadline: Deadline, *, complete: bool = True, number_bytes: int = 0) -> Plan:
+def moves_price(moves: int, number_bytes: int = 0) -> int:
+    """The time for moves that add numbers of this length, in plain moves."""
+    return moves * (1 + number_bytes // BYTES_PER_MOVE)
+
+
+def plan_sweep(
+    board: Board, deadline: Deadline, *, complete: bool = True, price: Callable[[int], int] = moves_price
+) -> Plan:
     """Tries ever dearer ways to find an order, while they cost less than they may save.
 
-    `number_bytes` is the length of the number that each state carries, if that is long.
+    `price` says how many plain moves take as long as a number of this sweep's moves.
     """
     if len(board) > MAX_WORDS:
         raise TooWide(f"{len(board):,} across words depend on each other; the sweep's limit is {MAX_WORDS:,}")
@@ -59,7 +66,7 @@ def plan_sweep(board: Board, deadline: Deadline, *, complete: bool = True, numbe
     breadth = max(1, across.most_open)
 
     def worth(looks: int) -> bool:
-        return looks * MOVES_PER_LOOK < best.moves * _move_cost(number_bytes)
+        return looks * MOVES_PER_LOOK < price(best.moves)
 
     def better(*plans: Plan) -> Plan:
         return min(best, *plans, key=attrgetter("moves"))
@@ -82,7 +89,7 @@ def require_feasible(plans: Sequence[Plan], *, number_bytes: int = 0, keep_level
     peak = max((max(plan.states) for plan in plans), default=0)
     held = 2 * peak + keep_levels * sum(sum(plan.states) for plan in plans)
     memory = held * (BYTES_PER_STATE + number_bytes)
-    moves = sum(plan.moves for plan in plans) * _move_cost(number_bytes)
+    moves = moves_price(sum(plan.moves for plan in plans), number_bytes)
     if peak >= HOPELESS_STATES:
         raise TooWide(
             f"the board is too wide: its sweep would hold over {HOPELESS_STATES:.0e} states at once"
@@ -93,10 +100,6 @@ def require_feasible(plans: Sequence[Plan], *, number_bytes: int = 0, keep_level
             f"and take {memory >> 20:,} MB and {moves:.1e} steps; "
             f"the limits are {MAX_BYTES >> 20:,} MB and {MAX_MOVES:.0e} steps"
         )
-
-
-def _move_cost(number_bytes: int) -> int:
-    return 1 + number_bytes // BYTES_PER_MOVE
 
 
 class _Cut(NamedTuple):

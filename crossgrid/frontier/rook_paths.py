@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from crossgrid.frontier.rook_graph import complete_parts
 from crossgrid.frontier.rook_order import Plan, plan_sweep, require_feasible
-from crossgrid.frontier.rook_steps import Step
-from crossgrid.frontier.rook_sweep import Level, advance, reported_steps, unpack, watched
+from crossgrid.frontier.rook_steps import Step, reported_steps
+from crossgrid.frontier.rook_sweep import Level, advance, unpack, watched
 from crossgrid.grid import Cell, Grid
 from crossgrid.resources import Deadline, Resources
 

@@ -10,9 +10,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from crossgrid.frontier.rook_graph import Board, Word
-from crossgrid.frontier.rook_order import words_meeting
+from crossgrid.frontier.rook_order import Plan, words_meeting
+from crossgrid.resources import Resources
 
 Move = tuple[int, int, int]  # what it adds to the state, in how many ways, and by which lane
+MOVES_REMEMBERED = 2048  # a long word reads most of the state, so that its lists would never be used again
 NO_LANE = -1  # the move that leaves the word without a rook
 
 
@@ -54,11 +56,13 @@ class Step(dict[int, list[Move]]):
                 options.append((unit, len(partners) - taken, index))
         if not self._complete:
             options.append((0, 1, NO_LANE))
-        self[fields] = moves = [
+        moves = [
             (regroup + unit, ways, index)
             for unit, ways, index in options
             if not lacking or (lacking == 1 and index == needy)
         ]
+        if len(self) < MOVES_REMEMBERED:
+            self[fields] = moves
         return moves
 
 
@@ -83,6 +87,14 @@ def steps_of(words: Board, *, complete: bool = True) -> Iterator[Step]:
             least = size - ahead.bit_count() if complete else 0
             lanes.append(Lane(partners, own.shift, own.mask, joining.shift, joining.mask, unit, least))
         yield Step(word, lanes, complete)
+
+
+def reported_steps(plan: Plan, resources: Resources, *, complete: bool = True) -> Iterator[Step]:
+    done = 0
+    for step, states in zip(steps_of(plan.words, complete=complete), plan.states, strict=True):
+        resources.progress("sweeping the words", done / plan.moves)
+        done += states * len(step.word)
+        yield step
 
 
 def _new_group(size: int, in_use: int) -> _Group:

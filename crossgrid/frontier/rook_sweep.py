@@ -2,17 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from itertools import chain, islice
 from math import prod
 
 from crossgrid.errors import InputError
 from crossgrid.frontier.rook_graph import Board, complete_parts, connected_parts
-from crossgrid.frontier.rook_order import Plan, plan_sweep, require_feasible
-from crossgrid.frontier.rook_steps import NO_LANE, Step, steps_of
+from crossgrid.frontier.rook_order import Plan, moves_price, plan_sweep, require_feasible
+from crossgrid.frontier.rook_steps import NO_LANE, Step, reported_steps, steps_of
 from crossgrid.grid import Grid
 from crossgrid.resources import Deadline, Resources
 
 MAX_POLYNOMIAL_WORDS = 2000
+MOVES_TO_COMPILE = 3_000_000  # fewer are over before Numba would have loaded
+COMPILED_SPEEDUP = 15
 STATES_PER_CHECK = 5000
 
 Level = Mapping[int, int]  # a number for each state
@@ -23,7 +26,7 @@ def sweep_count(grid: Grid, resources: Resources) -> int:
     parts = complete_parts(grid)
     if parts is None:
         return 0
-    plans = [plan_sweep(part, resources.deadline) for part in parts if len(part) > 1]
+    plans = [plan_sweep(part, resources.deadline, price=_count_price) for part in parts if len(part) > 1]
     require_feasible(plans)
     return prod(_count(plan, resources) for plan in plans)
 
@@ -37,20 +40,13 @@ def sweep_polynomial(grid: Grid, resources: Resources) -> tuple[int, ...]:
     plans = []
     for part in connected_parts(grid):
         number_bytes = _digit_bytes(part) * len(part) // 2
-        plans.append(plan_sweep(part, resources.deadline, complete=False, number_bytes=number_bytes))
+        price = partial(moves_price, number_bytes=number_bytes)
+        plans.append(plan_sweep(part, resources.deadline, complete=False, price=price))
         require_feasible(plans[-1:], number_bytes=number_bytes)
     product = [1]
     for plan in plans:
         product = _times(product, _polynomial(plan, resources))
     return tuple(product)
-
-
-def reported_steps(plan: Plan, resources: Resources, *, complete: bool = True) -> Iterator[Step]:
-    done = 0
-    for step, states in zip(steps_of(plan.words, complete=complete), plan.states, strict=True):
-        resources.progress("sweeping the words", done / plan.moves)
-        done += states * len(step.word)
-        yield step
 
 
 def watched(level: Level, deadline: Deadline) -> Iterator[tuple[int, int]]:
@@ -80,7 +76,15 @@ def unpack(number: int, digit_bytes: int, digits: int) -> list[int]:
     return [int.from_bytes(data[at : at + digit_bytes], "little") for at in range(0, len(data), digit_bytes)]
 
 
+def _count_price(moves: int) -> int:
+    return min(moves, MOVES_TO_COMPILE + moves // COMPILED_SPEEDUP)
+
+
 def _count(plan: Plan, resources: Resources) -> int:
+    if plan.moves > MOVES_TO_COMPILE and all(step.reads < 1 << 62 for step in steps_of(plan.words)):
+        from crossgrid.frontier.rook_kernel import compiled_count
+
+        return compiled_count(plan, resources)
     level: Level = {0: 1}
     for step in reported_steps(plan, resources):
         level = advance(level, step, resources.deadline)

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from crossgrid.checks import Violation
 from crossgrid.drawing.figure import Drawable, Figure
 from crossgrid.errors import InputError
-from crossgrid.grid import DIRECTIONS, Cell, Grid
+from crossgrid.grid import DIRECTIONS, Cell, Grid, cell_name
 from crossgrid.puzzle import Puzzle, grid_of
-from crossgrid.rooks.explain import cell_name, word_name
+from crossgrid.rooks.explain import word_name
 from crossgrid.rooks.placements import Placement
 
 

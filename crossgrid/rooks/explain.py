@@ -6,7 +6,7 @@ from typing import Literal
 
 from crossgrid.drawing.figure import Drawable, Figure
 from crossgrid.frontier.rook_graph import Crowd, board_of, match_words
-from crossgrid.grid import DIRECTIONS, Cell, Direction, Grid, Run
+from crossgrid.grid import DIRECTIONS, Direction, Grid, Run, cell_name
 from crossgrid.puzzle import Puzzle, grid_of
 
 WORDS_SPELLED_OUT = 6
@@ -67,11 +67,6 @@ def _crowds(grid: Grid) -> Iterator[Obstacle]:
             words = tuple(grid.runs(direction)[index] for index in crowd.words)
             partners = tuple(grid.runs(other)[index] for index in crowd.partners)
             yield Obstacle(grid, "crowded", direction, words, partners)
-
-
-def cell_name(cell: Cell) -> str:
-    """As in `r1c3`, counting from 1."""
-    return f"r{cell[0] + 1}c{cell[1] + 1}"
 
 
 def word_name(grid: Grid, run: Run, direction: Direction) -> str:

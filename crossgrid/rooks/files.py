@@ -8,9 +8,8 @@ from pathlib import Path
 from crossgrid.errors import InputError
 from crossgrid.formats.files import parse_puzzles, read_puzzles, write_picture, write_puzzles
 from crossgrid.formats.source import FilePath, atomic_write, name_of, naming, read_text
-from crossgrid.grid import Cell, Grid
+from crossgrid.grid import Cell, Grid, cell_name
 from crossgrid.puzzle import Puzzle, grid_of
-from crossgrid.rooks.explain import cell_name
 from crossgrid.rooks.placements import Placement, placement_of
 
 ROOK = "R"

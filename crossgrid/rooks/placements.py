@@ -74,13 +74,16 @@ def list_rooks(
 
 def sample_rooks(
     grid: Grid | Puzzle,
-    n: int = 1,
     *,
+    n: int = 1,
     seed: int | None = None,
     timeout: float | None = None,
     progress: Progress | None = None,
 ) -> Stream[Placement]:
-    """Draws `n` complete placements independently and exactly uniformly, or none if there are none."""
+    """Draws `n` complete placements independently and exactly uniformly.
+
+    The outcome is `Exact(n)` once all are given, or `Exact(0)` if there is no placement.
+    """
     require_whole("the number of placements", n, 1)
     return Stream(_sampled(grid_of(grid), n, Random(seed), allot(timeout=timeout, progress=progress)))
 
