@@ -1,0 +1,96 @@
+"""Searching one rung of the ladder, by whichever method suits it."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Literal
+
+from crossgrid.answers import AnswerList
+from crossgrid.encodings.encoding import Encoding
+from crossgrid.encodings.regrid.assumptions import Assumptions
+from crossgrid.encodings.regrid.cells import encode_cells
+from crossgrid.encodings.regrid.crossings import encode_crossings
+from crossgrid.encodings.regrid.layout import Layout
+from crossgrid.encodings.regrid.numbering import Numbering
+from crossgrid.encodings.regrid.presolve import Choices, all_choices, presolve
+from crossgrid.encodings.regrid.shapes import possible_shapes
+from crossgrid.encodings.regrid.table import is_plain, words_of
+from crossgrid.grid import DIRECTIONS
+from crossgrid.puzzle import UNKNOWN
+from crossgrid.regrid.sweep import sweep
+from crossgrid.resources import Deadline, OutOfTime, Resources
+from crossgrid.results import Exact
+from crossgrid.solvers.driver import stream_solutions
+
+Method = Literal["crossings", "cells", "frontier"]
+
+ENGINES = "sat", "cpsat", "frontier"
+# Two letters of English match one time in fifteen. Where they match far more often they say little.
+TELLING_MATCH_RATE = 0.2
+MAX_MATCHES = 40_000
+FEW_OPEN_CROSSINGS = 400
+FEW_SHAPES = 8
+
+
+def has_telling_letters(listed: AnswerList, assumed: Assumptions) -> bool:
+    """Whether the crossing table applies, and is small enough to be the best way in."""
+    if not crossings_apply(listed, assumed):
+        return False
+    across, down = (Counter("".join(words_of(listed, direction).values())) for direction in DIRECTIONS)
+    blanks = across[UNKNOWN] * down.total() + down[UNKNOWN] * across.total()
+    matches = blanks + sum(times * down[letter] for letter, times in across.items() if letter != UNKNOWN)
+    return matches <= min(MAX_MATCHES, TELLING_MATCH_RATE * across.total() * down.total())
+
+
+def crossings_apply(listed: AnswerList, assumed: Assumptions) -> bool:
+    return is_plain(listed) and assumed.connected and not (assumed.barred or assumed.rebus or assumed.slips)
+
+
+def choices_of(listed: AnswerList) -> Choices:
+    return all_choices(words_of(listed, "across"), words_of(listed, "down"))
+
+
+class Rung:
+    """One list under one set of assumptions."""
+
+    def __init__(self, listed: AnswerList, assumed: Assumptions) -> None:
+        self.listed, self.assumed = listed, assumed
+        self.numbering = Numbering(listed, assumed)
+        self.shapes = possible_shapes(self.numbering)
+        self._presolved: list[Choices | None] = []
+
+    def presolved(self, deadline: Deadline) -> Choices | None:
+        """The crossing table after presolve, or None if that leaves no grid."""
+        if not self._presolved:
+            choices = choices_of(self.listed)
+            self._presolved.append(choices if presolve(choices, self.assumed.unchecked, deadline) else None)
+        return self._presolved[0]
+
+    def methods(self, engine: str, deadline: Deadline) -> list[Method]:
+        """The methods that the engine has for this rung, most promising first."""
+        if engine == "frontier":
+            return ["frontier"]
+        methods: list[Method] = ["frontier"] if engine == "auto" else []
+        if not self.assumed.rebus and (len(self.shapes) <= FEW_SHAPES or engine != "auto"):
+            methods.append("cells")
+        if self.shapes and has_telling_letters(self.listed, self.assumed):
+            choices = self.presolved(deadline)
+            first = choices is None or len(choices.undecided) <= FEW_OPEN_CROSSINGS
+            methods.insert(0 if first else len(methods), "crossings")
+        return methods
+
+    def layouts(self, method: Method, solver: str, deadline: Deadline) -> Iterator[Layout]:
+        """Every layout on this rung. Raises `OutOfTime` at the deadline."""
+        if method == "frontier":
+            yield from sweep(self.numbering, deadline)
+        elif method == "cells":
+            for shape in sorted(self.shapes, key=lambda shape: (shape[0] * shape[1], shape)):
+                yield from _solutions(encode_cells(self.numbering, shape, deadline), solver, deadline)
+        elif choices := self.presolved(deadline):
+            yield from _solutions(encode_crossings(choices, self.assumed, deadline), solver, deadline)
+
+
+def _solutions(encoding: Encoding[Layout], solver: str, deadline: Deadline) -> Iterator[Layout]:
+    with stream_solutions(encoding, solver, Resources(deadline)) as stream:
+        yield from stream
+    if not isinstance(stream.outcome, Exact):
+        raise OutOfTime

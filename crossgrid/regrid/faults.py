@@ -1,0 +1,105 @@
+"""Saying in words where a grid and its list disagree."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from crossgrid.answers import Answer, AnswerList, label
+from crossgrid.encodings.regrid.numbering import MORE, Slot, skipped_numbers
+from crossgrid.grid import Cell, Entry
+from crossgrid.puzzle import UNKNOWN
+from crossgrid.regrid.verdict import Fault
+
+
+@dataclass(frozen=True)
+class Filling:
+    """An entry of the grid, what the list has for it, and the letters that this puts in its cells."""
+
+    entry: Entry
+    slot: Slot
+    letters: Mapping[Cell, str]
+
+
+def find_faults(
+    fillings: Sequence[Filling], listed: AnswerList, letters: Mapping[Cell, str]
+) -> Iterator[Fault]:
+    gaps = skipped_numbers(listed.answers)
+    downs = {cell: f.entry for f in fillings if f.entry.direction == "down" for cell in f.entry.cells}
+    for filling in fillings:
+        entry = filling.entry
+        if filling.slot.answer is None:
+            if entry.number not in gaps:
+                message = f"{_label(entry)} is missing from the list; its crossings spell {_spelled(entry, letters)}"
+                yield Fault((entry.name,), entry.cells, message)
+            continue
+        answer = listed.answers[filling.slot.answer]
+        if answer.number is not None and (answer.number, answer.direction) != (entry.number, entry.direction):
+            yield _mislabelled(answer, entry)
+        if _was_set_aside(filling, answer):
+            yield _misspelled(answer, entry, letters)
+        for cell, letter in filling.letters.items():
+            if letter != (shown := letters[cell]):
+                message = f"{_label(entry)} has {letter} where {_label(downs[cell])} has {shown}"
+                yield Fault((entry.name, downs[cell].name), (cell,), f"{message}; the grid shows {shown}")
+
+
+def likely_letters(
+    fillings: Sequence[Filling], listed: AnswerList, letters: Mapping[Cell, str]
+) -> dict[Cell, str]:
+    """Adds the unchecked letters of an answer of the wrong length, where every way to mend it agrees on them."""
+    filled = dict(letters)
+    for filling in fillings:
+        answer = None if filling.slot.answer is None else listed.answers[filling.slot.answer]
+        if answer and _was_set_aside(filling, answer):
+            mended = _mendings(
+                answer.letters or "", [letters.get(cell, UNKNOWN) for cell in filling.entry.cells]
+            )
+            for cell, options in zip(filling.entry.cells, zip(*mended, strict=True), strict=False):
+                if len(set(options)) == 1 and options[0] != UNKNOWN:
+                    filled.setdefault(cell, options[0])
+    return filled
+
+
+def _mendings(word: str, crossings: list[str]) -> list[str]:
+    """The word with one stretch cut out or put in, in each way that agrees with its crossings."""
+    extra = len(word) - len(crossings)
+    tries = (
+        word[:at] + UNKNOWN * -extra + word[at + max(extra, 0) :]
+        for at in range(min(len(word), len(crossings)) + 1)
+    )
+    return [
+        each
+        for each in tries
+        if all(UNKNOWN in (a, b) or a == b for a, b in zip(each, crossings, strict=True))
+    ]
+
+
+def _was_set_aside(filling: Filling, answer: Answer) -> bool:
+    return answer.letters is not None and filling.slot.spelling.endswith(MORE)
+
+
+def _mislabelled(answer: Answer, entry: Entry) -> Fault:
+    given = Entry(answer.number or 0, answer.direction, entry.cells)
+    message = f"{_shown(answer)} is listed as {_label(given)}, but it fits as {_label(entry)}"
+    return Fault((given.name, entry.name), entry.cells, message)
+
+
+def _misspelled(answer: Answer, entry: Entry, letters: Mapping[Cell, str]) -> Fault:
+    length, spelled = len(answer.letters or ""), _spelled(entry, letters)
+    if length == len(entry.cells):
+        message = f"{_label(entry)} is {answer.letters}, but its crossings spell {spelled}"
+    else:
+        message = f"{_label(entry)} has {length} letters, but its place has {len(entry.cells)} cells"
+        message += f" ({spelled})" if spelled.strip(UNKNOWN) else ""
+    return Fault((entry.name,), entry.cells, message)
+
+
+def _shown(answer: Answer) -> str:
+    return answer.letters if answer.letters and answer.letters.strip(UNKNOWN) else "an answer"
+
+
+def _label(entry: Entry) -> str:
+    return label(entry.number, entry.direction)
+
+
+def _spelled(entry: Entry, letters: Mapping[Cell, str]) -> str:
+    return "".join(letters.get(cell, UNKNOWN) for cell in entry.cells)

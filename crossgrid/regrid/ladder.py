@@ -1,0 +1,163 @@
+"""The ladder: sets of assumptions from the conventional to the loose, in the order in which they are tried.
+
+The order decides which verdict is reached first, never whether it is true: each rung is a problem of its own.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from math import isqrt
+
+from crossgrid.answers import AnswerList
+from crossgrid.encodings.regrid.assumptions import Assumptions, Slip
+from crossgrid.encodings.regrid.numbering import skipped_numbers
+from crossgrid.grid import DIRECTIONS, Direction
+from crossgrid.puzzle import UNKNOWN
+from crossgrid.regrid.engines import has_telling_letters
+from crossgrid.regrid.request import Request
+
+# A closely crossed grid has about a cell for each across letter and entry; a lattice, one for each letter of
+# either direction. These factors leave room for more blocks than editors allow.
+CLOSE_SLACK, LATTICE_SLACK = 1.3, 1.4
+LATTICE_MEAN_LENGTH = 6.3
+LEAST_WIDE_SIDE = 30
+CUSTOMARY_SHORTEST = 3
+# A shorter list can be bent into a symmetric grid by chance, so it is believed for as long as possible.
+ANSWERS_TO_DOUBT = 16
+ANSWERS_PER_SLIP = 8
+MOST_SLIPS = 3
+
+
+def loosest(listed: AnswerList, request: Request) -> Assumptions:
+    """The last rung. If it has no grid, the verdict is "none"."""
+    side = max(LEAST_WIDE_SIDE, _close_side(listed) * 3 // 2, _lattice_side(listed) * 5 // 4)
+    return Assumptions(
+        frame=request.size or (side, side),
+        sized=bool(request.size),
+        symmetry=request.symmetry or "none",
+        connected=request.connected,
+        barred=request.barred,
+        rebus=request.rebus,
+    )
+
+
+def ladder(listed: AnswerList, request: Request) -> list[Assumptions]:
+    last = loosest(listed, request)
+    # Given its letters, a fully checked grid is so cheap to find that nothing more need be assumed of it.
+    rungs = [replace(last, unchecked=0)] if has_telling_letters(listed, last) else []
+    symmetry = request.symmetry or "half-turn"
+    if request.barred:
+        rungs += _lattice_rungs(listed, replace(_framed(listed, last, _close_side), blocks=False), symmetry)
+    if _may_be_closely_crossed(listed) or request.barred:
+        rungs += _close_rungs(listed, _framed(listed, last, _close_side), symmetry)
+    rungs += _lattice_rungs(listed, _framed(listed, last, _lattice_side), symmetry)
+    rungs += [replace(last, unchecked=most) for most in (0, 1, 2, None)]
+    if len(listed.answers) < ANSWERS_TO_DOUBT:
+        rungs.sort(key=lambda rung: bool(rung.slips))
+    return list(dict.fromkeys(rungs))
+
+
+def _framed(listed: AnswerList, last: Assumptions, side_of: Callable[[AnswerList], int]) -> Assumptions:
+    frame = last.frame if last.sized else (side_of(listed),) * 2
+    return replace(last, frame=frame, shortest=_shortest(listed) if _has_unknowns(listed) else last.shortest)
+
+
+def _usual_and_free(style: Assumptions, symmetry: str) -> tuple[list[Assumptions], list[Assumptions]]:
+    """With and without the customary shape; each list is indexed by the unchecked letters allowed in a row."""
+    free = [replace(style, unchecked=most) for most in range(3)]
+    return [
+        replace(rung, symmetry=symmetry, square=not rung.sized and symmetry != "none") for rung in free
+    ], free
+
+
+def _close_rungs(listed: AnswerList, style: Assumptions, symmetry: str) -> Iterator[Assumptions]:
+    """For an American grid. An error hardly ever leaves a list that fits one, so repairs can wait."""
+    usual, free = _usual_and_free(style, symmetry)
+    yield from (usual[0], free[0], usual[1])
+    yield from _repairs(listed, usual[0], 1)
+    yield from (free[1], usual[2])
+    yield from _repairs(listed, free[0], 1)
+    yield free[2]
+    yield from _repeated_repairs(listed, usual[0])
+
+
+def _lattice_rungs(listed: AnswerList, style: Assumptions, symmetry: str) -> Iterator[Assumptions]:
+    """For a British grid. A lost letter or line often leaves a list that fits a lopsided one, so repair first."""
+    usual, free = _usual_and_free(style, symmetry)
+    yield from (usual[1], usual[2], replace(usual[1], square=False))
+    yield from _repairs(listed, usual[1], 1)
+    yield free[1]
+    yield from _repeated_repairs(listed, usual[1])
+    yield from _repairs(listed, usual[2], 1)
+    yield free[2]
+
+
+def _repeated_repairs(listed: AnswerList, rung: Assumptions) -> Iterator[Assumptions]:
+    for most in range(2, min(MOST_SLIPS, len(listed.answers) // ANSWERS_PER_SLIP) + 1):
+        yield from _repairs(listed, rung, most)
+
+
+def _repairs(listed: AnswerList, rung: Assumptions, most: int) -> Iterator[Assumptions]:
+    """The smallest kind of error first."""
+    kinds: list[Slip] = ["letter", "label", "omission", "answer"]
+    if not any((answer.letters or "").strip(UNKNOWN) for answer in listed.answers):
+        kinds.remove("letter")
+    if listed.answers[0].number is None:
+        kinds.remove("label")
+    shortest = _shortest(listed)
+    for kind in kinds:
+        if most == 1 or kind in ("letter", "omission"):
+            unknowns = kind in ("omission", "answer")
+            yield replace(
+                rung, slips=(kind,), most_slips=most, shortest=shortest if unknowns else rung.shortest
+            )
+    if most == 2 and rung.unchecked == 0:
+        yield replace(rung, slips=tuple(kinds), most_slips=most, shortest=shortest)
+
+
+def _shortest(listed: AnswerList) -> int:
+    return min([CUSTOMARY_SHORTEST, *(len(answer.letters) for answer in listed.answers if answer.letters)])
+
+
+def _has_unknowns(listed: AnswerList) -> bool:
+    return bool(skipped_numbers(listed.answers)) or any(answer.letters is None for answer in listed.answers)
+
+
+def _lengths(listed: AnswerList, direction: Direction) -> list[float]:
+    """With the mean for each length that is not known, those of lines left out included."""
+    known = [len(answer.letters) for answer in listed.answers if answer.letters]
+    mean = sum(known) / len(known) if known else 2 * CUSTOMARY_SHORTEST
+    # One wild number opens a gap that no lines fill.
+    left_out = min(len(skipped_numbers(listed.answers)), len(listed.answers) // 4)
+    given = [len(a.letters) if a.letters else mean for a in listed.answers if a.direction == direction]
+    return given + [mean / 2] * left_out
+
+
+def _side(listed: AnswerList, cells: float) -> int:
+    return max(isqrt(int(cells)), *(len(answer.letters or "") for answer in listed.answers))
+
+
+def _close_side(listed: AnswerList) -> int:
+    cells = max(sum(length + 1 for length in _lengths(listed, direction)) for direction in DIRECTIONS)
+    return _side(listed, CLOSE_SLACK * cells)
+
+
+def _lattice_side(listed: AnswerList) -> int:
+    return _side(listed, LATTICE_SLACK * sum(sum(_lengths(listed, direction)) for direction in DIRECTIONS))
+
+
+def _may_be_closely_crossed(listed: AnswerList) -> bool:
+    """Then nearly every letter is in both directions. In a lattice, a fifth or so find no match,
+    and answers are longer.
+    """
+    across, down = (
+        Counter("".join(answer.letters or "" for answer in listed.answers if answer.direction == direction))
+        for direction in DIRECTIONS
+    )
+    del across[UNKNOWN], down[UNKNOWN]
+    letters = sum(sum(_lengths(listed, direction)) for direction in DIRECTIONS)
+    unknown = letters - across.total() - down.total()
+    unmatched = (across - down).total() + (down - across).total()
+    if letters / len(listed.answers) >= LATTICE_MEAN_LENGTH:
+        return unmatched + unknown <= letters / 16
+    return unmatched - unknown <= letters / 10 or len(listed.answers) < ANSWERS_TO_DOUBT

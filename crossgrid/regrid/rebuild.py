@@ -1,0 +1,154 @@
+"""Rebuilding a grid from its answer list."""
+
+import math
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+
+from crossgrid.answers import AnswerList
+from crossgrid.encodings.encoding import Encoding, Model
+from crossgrid.encodings.regrid.assumptions import Assumptions
+from crossgrid.encodings.regrid.cells import TooLarge, encode_cells
+from crossgrid.encodings.regrid.crossings import encode_crossings
+from crossgrid.encodings.regrid.layout import Layout
+from crossgrid.encodings.regrid.numbering import Numbering, skipped_numbers
+from crossgrid.errors import InputError
+from crossgrid.grid import Size
+from crossgrid.puzzle import Puzzle
+from crossgrid.regrid import wording
+from crossgrid.regrid.engines import choices_of, has_telling_letters
+from crossgrid.regrid.ladder import ladder, loosest
+from crossgrid.regrid.reading import oddness, read_back
+from crossgrid.regrid.request import request_of, require_answers, require_options
+from crossgrid.regrid.search import Attempt, Budget, Climb, climb, confirm
+from crossgrid.regrid.verdict import Rebuilt, Verdict
+from crossgrid.resources import Deadline, Progress, allot
+
+DEFAULT_LIMIT = 10
+DEFAULT_CPU_SECONDS = 6.0
+NUMBERS_NAMED = 10
+
+
+def rebuild_grid(
+    answers: AnswerList,
+    *,
+    size: Size | None = None,
+    symmetry: str | None = None,
+    barred: bool = False,
+    rebus: bool = False,
+    allow_disconnected: bool = False,
+    engine: str = "auto",
+    limit: int = DEFAULT_LIMIT,
+    timeout: float | None = None,
+    verify: bool = False,
+    explain: bool = False,
+    progress: Progress | None = None,
+) -> Rebuilt:
+    """The grids that fit the list, under the most conventional assumptions that any grid meets.
+
+    Gives at most `limit` grids, which never changes the verdict. With no `timeout`, the search ends after
+    six seconds of CPU time, and `verify` may take as long again.
+    """
+    request = request_of(size, symmetry, barred, rebus, allow_disconnected)
+    require_options(request, engine, limit)
+    require_answers(answers)
+    resources = allot(timeout=timeout, progress=progress)
+    last = loosest(answers, request)
+    rungs = ladder(answers, request)
+    result = climb(answers, rungs, engine, limit + 1, _budget(resources.deadline), resources.progress)
+    deciding = result.found or result.refuted.get(last)
+    if result.found:
+        rebuilt = _grids_found(result.found, result, limit)
+    elif deciding:
+        rebuilt = Rebuilt("none", (), wording.in_words(last), complete=True, engine=deciding.engine)
+    else:
+        rebuilt = Rebuilt("unfinished", (), wording.in_words(last))
+    if verify and deciding and rebuilt.status != "unfinished":
+        second = confirm(deciding, _budget(resources.deadline))
+        rebuilt = replace(rebuilt, verified_by=(second,) if second else ())
+    explanation = "\n".join(wording.explain(answers, rungs, result)) if explain else ""
+    return replace(rebuilt, notes=tuple(_notes(answers, result)), explanation=explanation)
+
+
+def encode_regrid(
+    answers: AnswerList,
+    *,
+    size: Size | None = None,
+    symmetry: str | None = None,
+    barred: bool = False,
+    allow_disconnected: bool = False,
+) -> Encoding[Puzzle]:
+    """The problem behind the verdict of `rebuild_grid`, taking the list as right; its title has the assumptions.
+
+    A list with its numbers and letters is encoded by its crossings, with no presolve, so that an outside
+    solver does all the work. Any other is encoded by heads and cells, at the size given or found.
+    """
+    request = request_of(size, symmetry, barred, False, allow_disconnected)
+    require_answers(answers)
+    last = loosest(answers, request)
+    rungs = [rung for rung in ladder(answers, request) if not rung.slips]
+    found = climb(answers, rungs, "auto", 1, _budget(Deadline()), allot().progress).found
+    assumed = found.rung.assumed if found else last
+    if has_telling_letters(answers, assumed):
+        encoding = encode_crossings(choices_of(answers), assumed, Deadline())
+    elif shape := request.size or (found and found.layouts[0].grid.shape):
+        assumed = replace(assumed, frame=shape, sized=True)
+        try:
+            encoding = encode_cells(Numbering(answers, assumed), shape, Deadline())
+        except TooLarge:
+            raise InputError("the list is too long or too vague to encode") from None
+    else:
+        raise InputError("this list can be encoded only for one size, and none was found: give the size")
+    return Encoding(
+        **{
+            **vars(encoding),
+            "title": f"{encoding.title}\nassumed: {'; '.join(wording.in_words(assumed))}",
+            "decode": partial(_decode, encoding.decode, answers, assumed),
+        }
+    )
+
+
+def _decode(
+    layout_of: Callable[[Model], Layout], listed: AnswerList, assumed: Assumptions, model: Model
+) -> Puzzle:
+    return read_back(layout_of(model), listed, Numbering(listed, assumed)).puzzle
+
+
+def _budget(deadline: Deadline) -> Budget:
+    return Budget(
+        deadline.at, time.process_time() + DEFAULT_CPU_SECONDS if deadline.at == math.inf else math.inf
+    )
+
+
+def _grids_found(found: Attempt, result: Climb, limit: int) -> Rebuilt:
+    rung = found.rung
+    readings = [read_back(layout, rung.listed, rung.numbering) for layout in found.layouts]
+    assumed = rung.assumed
+    if assumed.slips and (faultless := [reading for reading in readings if not reading.faults]):
+        # The rung that believes the list ran out of time, and this one, which includes it, did better.
+        readings, assumed = faultless, replace(assumed, slips=(), most_slips=0)
+    status: Verdict
+    if assumed.slips:
+        status = "repaired" if found.complete or result.rules_out_as_given(assumed) else "unfinished"
+    elif len(readings) > 1:
+        status = "several"
+    else:
+        status = "unique" if found.complete else "unfinished"
+    best = sorted(readings, key=oddness)[:limit] if len(readings) > 1 else readings
+    return Rebuilt(
+        status,
+        tuple(reading.puzzle for reading in best),
+        wording.in_words(assumed),
+        complete=found.complete and len(readings) <= limit,
+        faults=tuple(reading.faults for reading in best),
+        engine=found.engine,
+    )
+
+
+def _notes(listed: AnswerList, result: Climb) -> Iterator[str]:
+    if gaps := skipped_numbers(listed.answers):
+        named = ", ".join(map(str, gaps[:NUMBERS_NAMED])) + (", ..." if len(gaps) > NUMBERS_NAMED else "")
+        yield f"the list has nothing at number{'s' * (len(gaps) > 1)} {named}"
+    for assumed in list(result.undecided)[:3]:
+        yield f"not ruled out, for want of time: {wording.summary(assumed)}"

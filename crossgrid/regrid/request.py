@@ -1,0 +1,49 @@
+"""What the user has said about the grid, checked before any search."""
+
+from dataclasses import dataclass
+
+from crossgrid.answers import MAX_LETTERS, AnswerList
+from crossgrid.errors import InputError, require_choice, require_whole
+from crossgrid.grid import Shape, Size, shape_of
+from crossgrid.regrid.engines import ENGINES
+from crossgrid.symmetry import SYMMETRIES, require_fit
+
+MAX_SIDE = MAX_LETTERS
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    size: Shape | None = None
+    symmetry: str | None = None
+    barred: bool = False
+    rebus: bool = False
+    connected: bool = True
+
+
+def request_of(
+    size: Size | None, symmetry: str | None, barred: bool, rebus: bool, allow_disconnected: bool
+) -> Request:
+    shape = None if size is None else shape_of(size)
+    if shape and max(shape) > MAX_SIDE:
+        raise InputError(f"regrid takes grids of up to {MAX_SIDE} a side, not {shape[0]}x{shape[1]}")
+    if symmetry is not None:
+        require_choice("symmetry", symmetry, SYMMETRIES)
+        if shape:
+            require_fit(symmetry, shape)
+    return Request(
+        size=shape, symmetry=symmetry, barred=barred, rebus=rebus, connected=not allow_disconnected
+    )
+
+
+def require_options(request: Request, engine: str, limit: int) -> None:
+    require_choice("engine", engine, ("auto", *ENGINES))
+    require_whole("the limit", limit, 1)
+    if request.rebus and engine in ("sat", "cpsat"):
+        raise InputError(f"the {engine} engine cannot place rebus cells: use auto or frontier")
+
+
+def require_answers(answers: AnswerList) -> None:
+    if not isinstance(answers, AnswerList):
+        raise InputError("give an AnswerList, as read_answers and parse_answers make")
+    if not answers.answers:
+        raise InputError("the list has no answers")

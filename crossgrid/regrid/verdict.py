@@ -1,0 +1,73 @@
+"""What `rebuild_grid` returns."""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import Literal
+
+from crossgrid.drawing.figure import Drawable, Figure
+from crossgrid.grid import BLOCK, Cell
+from crossgrid.puzzle import Puzzle
+
+Verdict = Literal["unique", "several", "none", "repaired", "unfinished"]
+
+
+@dataclass(frozen=True)
+class Fault:
+    """A disagreement between the list and a grid. `suspects` name the entries that may be wrong, as in `14A`."""
+
+    suspects: tuple[str, ...]
+    cells: tuple[Cell, ...]
+    message: str
+
+
+@dataclass(frozen=True)
+class Rebuilt(Drawable):
+    """The grids that fit a list, best first, and a verdict that holds under `assumed` and nothing more.
+
+    `unique`, `several` and `none` say how many grids fit. `repaired` says that none does, and that each of
+    `solutions` fits but for its own `faults`. `unfinished` proves nothing, though a grid that it gives does
+    fit. `complete` says that `solutions` holds every grid there is under `assumed`.
+    """
+
+    status: Verdict
+    solutions: tuple[Puzzle, ...]
+    assumed: tuple[str, ...]
+    _: KW_ONLY
+    complete: bool = False
+    faults: tuple[tuple[Fault, ...], ...] = ()
+    notes: tuple[str, ...] = ()
+    engine: str = ""
+    verified_by: tuple[str, ...] = ()
+    explanation: str = ""
+
+    @property
+    def suspects(self) -> tuple[str, ...]:
+        """The entries that any of the faults names."""
+        return tuple(
+            dict.fromkeys(name for faults in self.faults for fault in faults for name in fault.suspects)
+        )
+
+    @property
+    def differences(self) -> frozenset[Cell]:
+        """The cells that are not the same in every solution, with the grids' top left corners together."""
+        cells = {cell for puzzle in self.solutions for cell in puzzle.grid.white}
+        return frozenset(
+            cell for cell in cells if len({_look(puzzle, cell) for puzzle in self.solutions}) > 1
+        )
+
+    def _figures(self) -> Sequence[Figure]:
+        differences, figures = self.differences, []
+        for puzzle, faults in zip(self.solutions, self.faults, strict=True):
+            (figure,) = puzzle._figures()
+            inside = frozenset(
+                (row, col) for row, col in differences if row < figure.height and col < figure.width
+            )
+            errors = frozenset(cell for fault in faults for cell in fault.cells)
+            figures.append(replace(figure, highlights=inside, errors=errors))
+        return figures
+
+
+def _look(puzzle: Puzzle, cell: Cell) -> tuple[str, bool, bool]:
+    grid = puzzle.grid
+    content = puzzle.letters.get(cell, "") if cell in grid.white else BLOCK
+    return content, cell in grid.bars_right, cell in grid.bars_below

@@ -1,0 +1,127 @@
+"""Assumptions in words, and the account of a search that `--explain` gives."""
+
+from collections.abc import Iterator
+
+from crossgrid.answers import AnswerList, label
+from crossgrid.encodings.regrid.assumptions import Assumptions
+from crossgrid.encodings.regrid.numbering import SHORTEST_ENTRY
+from crossgrid.encodings.regrid.presolve import Choices, Crossing
+from crossgrid.encodings.regrid.table import letter_index, words_of
+from crossgrid.grid import DIRECTIONS
+from crossgrid.regrid.engines import Rung, choices_of, has_telling_letters
+from crossgrid.regrid.search import Attempt, Climb
+from crossgrid.resources import Deadline
+
+SLIPS = {
+    "letter": ("wrong letter", "wrong letters"),
+    "label": ("wrong number or heading", "wrong numbers or headings"),
+    "answer": ("wrong answer", "wrong answers"),
+    "omission": (
+        "missing entry that the numbers do not betray",
+        "missing entries that the numbers do not betray",
+    ),
+}
+METHODS = {"crossings": "crossing choices", "cells": "heads and cells", "frontier": "reading-order sweep"}
+
+
+def in_words(assumed: Assumptions) -> tuple[str, ...]:
+    """Everything that a verdict on this rung rests on."""
+    return (
+        "conventional numbering",
+        "one connected region" if assumed.connected else "every white cell is in an entry",
+        *([] if assumed.barred else ["no bars"]),
+        "a cell with several letters is checked, and the same both ways"
+        if assumed.rebus
+        else "one letter a cell",
+        *_particulars(assumed),
+        *([] if assumed.slips else ["no error in the list"]),
+    )
+
+
+def summary(assumed: Assumptions) -> str:
+    """What sets this rung apart from the others."""
+    return "; ".join(_particulars(assumed))
+
+
+def _particulars(assumed: Assumptions) -> Iterator[str]:
+    height, width = assumed.frame
+    if assumed.sized:
+        yield f"exactly {height}x{width}, with no all-black edge"
+    else:
+        yield f"{'square and ' if assumed.square else ''}at most {height}x{width}"
+    if assumed.symmetry != "none":
+        yield "all eight symmetries" if assumed.symmetry == "all" else f"{assumed.symmetry} symmetry"
+    if not assumed.blocks:
+        yield "no blocks"
+    if assumed.unchecked == 0:
+        yield "every letter checked"
+    elif assumed.unchecked:
+        yield f"no entry has {assumed.unchecked + 1} unchecked letters in a row"
+    if assumed.shortest > SHORTEST_ENTRY:
+        yield f"an answer of unknown length has at least {assumed.shortest} letters"
+    if assumed.slips:
+        kind = SLIPS[assumed.slips[0]][assumed.most_slips > 1] if len(assumed.slips) == 1 else "errors"
+        yield f"at most {assumed.most_slips} {kind}, and no other error"
+
+
+def explain(listed: AnswerList, rungs: list[Assumptions], result: Climb) -> Iterator[str]:
+    yield "Rungs tried"
+    attempts = result.refuted | ({result.found.rung.assumed: result.found} if result.found else {})
+    for assumed in rungs:
+        if assumed in attempts:
+            yield f"  {summary(assumed)}: {_outcome(attempts[assumed])}"
+        elif assumed in result.undecided:
+            yield f"  {summary(assumed)}: out of time"
+    yield ""
+    deciding = result.found.rung if result.found else Rung(listed, rungs[0])
+    if has_telling_letters(listed, deciding.assumed):
+        yield from _table(listed, deciding)
+    else:
+        yield "No crossing table: it needs every number, most letters and a plain, connected grid with no error."
+
+
+def _outcome(attempt: Attempt) -> str:
+    if not attempt.rung.shapes:
+        return "no grid, by counting letters"
+    found = len(attempt.layouts)
+    grids = (
+        "no grid"
+        if not found
+        else f"{'' if attempt.complete else 'at least '}{found} grid{'s' * (found > 1)}"
+    )
+    return f"{grids}, by {METHODS[attempt.method]}"
+
+
+def _table(listed: AnswerList, rung: Rung) -> Iterator[str]:
+    before, after = choices_of(listed), rung.presolved(Deadline())
+    yield "Letters of the down answers (number.position, from 1)"
+    for character, places in sorted(letter_index(words_of(listed, "down")).items()):
+        yield f"  {character}  {' '.join(f'{number}D.{depth + 1}' for number, depth in places)}"
+    for direction in DIRECTIONS:
+        yield ""
+        yield f"Possible crossings of the {direction} answers (=settled by presolve, -removed by it)"
+        for number, word in words_of(listed, direction).items():
+            yield f"  {label(number, direction)} {word}"
+            for letter, options in zip(word, before.options[number, direction], strict=True):
+                names = (_mark(crossing, after) + _partner(crossing, direction) for crossing in options)
+                yield f"    {letter}  {' '.join(names) or 'none'}"
+    yield ""
+    start = f"Presolve ({summary(rung.assumed)}): of {len(before.undecided):,} possible crossings,"
+    if after is None:
+        yield f"{start} no choice makes a grid."
+    else:
+        yield f"{start} {len(after.settled):,} settled and {len(after.undecided):,} left to the solver."
+
+
+def _mark(crossing: Crossing, after: Choices | None) -> str:
+    if after is None:
+        return ""
+    if crossing in after.settled:
+        return "="
+    return "" if crossing in after.options[crossing.down, "down"][crossing.depth] else "-"
+
+
+def _partner(crossing: Crossing, direction: str) -> str:
+    if direction == "across":
+        return f"{crossing.down}D.{crossing.depth + 1}"
+    return f"{crossing.across}A.{crossing.position + 1}"
