@@ -89,7 +89,7 @@ def _cluster(address: str) -> Iterator[Workers]:
             "--scheduler needs Dask: install crossgrid with its extra, crossgrid[cluster]"
         ) from None
     try:
-        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        client: Any = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
     with client:

@@ -8,30 +8,37 @@ from crossgrid.frontier.tasks import Task, run_task
 from crossgrid.resources import Deadline
 from crossgrid.rules import Bounds
 
-TRIAL_ROWS = 130  # a trial of this many rows takes a moment
+TRIAL_BYTES = 2_000_000  # trials widen until a level is this large, which takes a moment
 TRIAL_LEVELS = 24
-SAFE_ROWS = 800  # without tallies, a sweep with no more rows than this is small
+STEEPENING = 1.06  # measured: each widening multiplies the size by a little more than the last did
+FEW_ROWS = 100
+FEW_PLAIN_ROWS = 1000  # with no tallies and no long minimum
 
 
 def level_sizes(plan: Plan, deadline: Deadline) -> list[float]:
     """Roughly the bytes of each stored level, or nothing where the job is plainly small."""
-    tallies = bool(plan.by or plan.words or plan.blocks)
-    widest = max(len(plan.rows(level)) for level in range(plan.levels))
-    if plan.levels == 1 or widest <= (TRIAL_ROWS if tallies or plan.min_length > 3 else SAFE_ROWS):
+    plain = plan.min_length <= 3 and not (plan.by or plan.words or plan.blocks)
+    most_rows = max(len(plan.rows(level)) for level in range(plan.levels))
+    if plan.levels == 1 or most_rows <= (FEW_PLAIN_ROWS if plain else FEW_ROWS):
         return []
     stride = 4 if plan.palindromes else 2
-    width = plan.width % 2 + 2 * stride
-    while _row_count(plan, width + 2) <= TRIAL_ROWS:
-        width += 2
-    narrow, wide = (_measure(_unpinned(plan, trial), deadline) for trial in (width - stride, width))
-    growth = (max(wide) / max(narrow)) ** ((plan.width - width) / stride)
-    # Levels settle to one size, so those of a tall grid that were not tried are like the middle one tried.
-    middle = len(wide) // 2
-    sizes = wide[:middle] + [wide[middle]] * (plan.levels - 1 - len(wide)) + wide[middle:]
-    free = _row_count(plan, width) * (_row_count(plan, width) / _row_count(plan, width - 2)) ** (
-        (plan.width - width) / 2
-    )
-    return [size * growth * _share_left(plan, level, free) for level, size in enumerate(sizes)]
+    trials: list[list[int]] = []
+    for width in range(plan.width % stride + stride, plan.width, stride):
+        trials.append(_measure(_unpinned(plan, width), deadline))
+        if len(trials) > 1 and max(trials[-1]) > TRIAL_BYTES:
+            break
+    widenings = (plan.width - width) // stride
+    growth = (STEEPENING * max(trials[-1]) / max(trials[-2])) ** widenings
+    narrow_rows, wide_rows = _row_count(plan, width - stride), _row_count(plan, width)
+    free_rows = wide_rows * (wide_rows / narrow_rows) ** widenings
+    sizes = _stretched(trials[-1], plan.levels - 1)
+    return [size * growth * _share_left(plan, level, free_rows) for level, size in enumerate(sizes)]
+
+
+def _stretched(sizes: list[int], length: int) -> list[int]:
+    """Levels settle to one size, so those of a tall grid that were not tried are like the middle one."""
+    middle = len(sizes) // 2
+    return sizes[:middle] + [sizes[middle]] * (length - len(sizes)) + sizes[middle:]
 
 
 def _unpinned(plan: Plan, width: int) -> Plan:

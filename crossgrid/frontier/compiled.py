@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 
 from llvmlite import ir
 from numba import njit, types
-from numba.core import cgutils, event
+from numba.core import event
 from numba.extending import intrinsic
 
 from crossgrid.resources import Deadline
@@ -17,12 +17,14 @@ from crossgrid.resources import Deadline
 F = TypeVar("F", bound=Callable[..., Any])
 KERNEL_FILES = ("compiled", "layout", "link", "reduce", "close")
 SOURCE_DIGEST = zlib.crc32(b"".join(Path(__file__).with_stem(name).read_bytes() for name in KERNEL_FILES))
+CACHE_LINE = 64
 WORD, INT, BYTE = ir.IntType(64), ir.IntType(32), ir.IntType(8)
 
 log = logging.getLogger(__name__)
 
 # Kernels allocate nothing, so they can do without reference counts.
-_OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS: dict[str, Any] = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_INNER_OPTIONS = _OPTIONS | {"no_cpython_wrapper": True, "forceinline": True}
 
 
 def kernel(function: F) -> F:
@@ -37,10 +39,10 @@ def kernel(function: F) -> F:
 
 def inner(function: F) -> F:
     """Compiles a function that only kernels call."""
-    return cast(F, njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function))
+    return cast(F, njit(**_INNER_OPTIONS)(function))
 
 
-class _CompileWatch(event.Listener):  # type: ignore[misc]
+class _CompileWatch(event.Listener):
     def __init__(self, deadline: Deadline) -> None:
         self.deadline = deadline
         self.announced = False
@@ -73,7 +75,7 @@ def _instruction(emit: Callable[..., Any]) -> Callable[[int], int]:
 
 def _emit_prefetch(builder: Any, address: Any) -> Any:
     signature = ir.FunctionType(ir.VoidType(), [BYTE.as_pointer(), INT, INT, INT])
-    function = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
+    function = builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=signature)
     builder.call(function, [builder.inttoptr(address, BYTE.as_pointer()), INT(0), INT(3), INT(1)])
     return address
 
@@ -83,13 +85,19 @@ lowest_bit = _instruction(lambda builder, mask: builder.cttz(mask, ir.IntType(1)
 leading_zeros = _instruction(lambda builder, mask: builder.ctlz(mask, ir.IntType(1)(0)))
 _reversed = _instruction(lambda builder, mask: builder.bitreverse(mask))
 _load = _instruction(lambda builder, address: builder.load(builder.inttoptr(address, WORD.as_pointer())))
-prefetch = _instruction(_emit_prefetch)
+_prefetch = _instruction(_emit_prefetch)
 
 
 @inner
 def word_at(address: int, index: int) -> int:
     """Reads memory directly, as a level's blocks lie in many arrays and mapped files."""
     return _load(address + 8 * index)
+
+
+@inner
+def prefetch(address: int, words: int) -> None:
+    for offset in range(0, 8 * words, CACHE_LINE):
+        _prefetch(address + offset)
 
 
 @inner

@@ -38,13 +38,13 @@ from crossgrid.frontier.layout import (
     Words,
 )
 
-LOOK_AHEAD = 8  # sources; each bucket is a cache miss unless it is asked for early
+LOOK_AHEAD = 8  # sources
 HASH_MULTIPLIER = 0x2545F4914F6CDD1D
 
 
 @kernel
 def link(step: Step, row: int, slot: int, twin_slot: int, sources: Words, links: Links) -> tuple[int, int]:
-    """Fills `links` for the row, whose span is at `slot` in each block. Returns how many kinds and segments."""
+    """Fills `links` for the row, whose span is at `slot` in each block. Counts the kinds and segments."""
     kinds, groups, segments, kind_slots, group_slots = links
     kind_count = group_count = segment_count = 0
     for source in range(len(sources)):
@@ -86,22 +86,19 @@ def link(step: Step, row: int, slot: int, twin_slot: int, sources: Words, links:
 @inner
 def _span_address(sources: Words, source: int, slot: int, twin_slot: int) -> int:
     block: int = sources[source, SOURCE_BLOCK]
-    return block + 8 * (_spans_start(block) + (twin_slot if sources[source, SOURCE_FLIP] else slot))
-
-
-@inner
-def _spans_start(block: int) -> int:
-    return word_at(block, 0)
+    return block + 8 * (word_at(block, 0) + (twin_slot if sources[source, SOURCE_FLIP] else slot))
 
 
 @inner
 def _fetch_ahead(sources: Words, source: int, slot: int, twin_slot: int) -> None:
-    near, far = source + LOOK_AHEAD, source + 2 * LOOK_AHEAD
+    """A block's first word leads to its span, and that to its bucket. Each would be a cache miss."""
+    near, middle, far = source + LOOK_AHEAD, source + 2 * LOOK_AHEAD, source + 3 * LOOK_AHEAD
     if far < len(sources):
-        prefetch(_span_address(sources, far, slot, twin_slot))
+        prefetch(sources[far, SOURCE_BLOCK], 32)
+        prefetch(_span_address(sources, middle, slot, twin_slot), 1)
         span = word_at(_span_address(sources, near, slot, twin_slot), 0)
-        for at in range(span >> 32, min(span & LOW_31, (span >> 32) + 32), 8):
-            prefetch(sources[near, SOURCE_BLOCK] + 8 * at)
+        start, end = span >> 32, span & LOW_31
+        prefetch(sources[near, SOURCE_BLOCK] + 8 * start, min(end - start, 128))
 
 
 @inner

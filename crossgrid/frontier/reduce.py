@@ -11,6 +11,7 @@ from crossgrid.frontier.layout import (
     GROUP_NEED,
     ITEMS,
     LENGTH,
+    LOW_31,
     MAX_ADDENDS,
     NEED,
     NEXT,
@@ -92,13 +93,16 @@ def gather(step: Step, segments: Words, segment: int, scratch: Scratch) -> int:
         items, flip, fresh = segments[segment, ITEMS], segments[segment, FLIP], segments[segment, FRESH]
         length = segments[segment, LENGTH]
         segment = segments[segment, NEXT]
-        prefetch(segments[segment, ITEMS])
+        if segment != END:
+            prefetch(segments[segment, ITEMS], min(segments[segment, LENGTH], 64))
         addends += length
         for index in range(length):
             item = word_at(items, index)
-            need = needs[states] = flipped(item & NEED, step.width, flip) | fresh
-            states += by_mask[need] == 0
-            by_mask[need] += item >> MASK_BITS
+            # Masking the indices shows Numba that they are not negative.
+            need = (flipped(item & NEED, step.width, flip) | fresh) & NEED
+            before = by_mask[need]
+            by_mask[need], needs[states & LOW_31] = before + (item >> MASK_BITS), need
+            states += before == 0  # a digit is never 0
     for state in range(states):
         scratch.ways[state], by_mask[needs[state]] = by_mask[needs[state]], 0
     return states if addends <= MAX_ADDENDS else TOO_MANY_ADDENDS
