@@ -1,6 +1,6 @@
 import sys
 
-from crossgrid.cli.main import main
+from crossgrid.cli.main import console_script
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(console_script())

@@ -36,7 +36,7 @@ class Theme:
         return len(self.answer) if isinstance(self.answer, str) else self.answer
 
     def __str__(self) -> str:
-        return self.answer if isinstance(self.answer, str) else f"a slot of {self.answer}"
+        return self.answer if isinstance(self.answer, str) else f"({self.answer})"
 
 
 def by_length(themes: Iterable[Theme]) -> dict[int, list[Theme]]:

@@ -71,8 +71,6 @@ def run(args: Namespace) -> Status:
             save((design.puzzle for design in found), args.output, write_puzzles)
     if result.explanation:
         say(f"{'' if result.status == 'found' else f'{result.status}: '}{result.explanation}")
-    if args.json and not found:
-        print_json({"status": result.status, "conflict": result.conflict, "explanation": result.explanation})
     return STATUSES[result.status]
 
 

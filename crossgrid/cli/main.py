@@ -1,5 +1,6 @@
 """The `crossgrid` command: choosing a subcommand, and turning errors into exit statuses."""
 
+import gc
 import logging
 import os
 import sys
@@ -27,6 +28,14 @@ EPILOG = """examples:
   crossgrid regrid answers.txt
 
 exit status: 0 done, 1 a definite no, 2 bad input, 3 stopped early, 4 failed, 130 interrupted"""
+
+
+def console_script() -> int:
+    # Importing Numba makes so many objects that collecting them would take a third of a short run.
+    gc.set_threshold(100_000, 20, 100)
+    status = main()
+    gc.freeze()
+    return status
 
 
 def main(argv: Sequence[str] | None = None) -> int:

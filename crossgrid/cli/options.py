@@ -111,15 +111,18 @@ def add_rules(parser: ArgumentParser) -> None:
 
 
 def rules_from(args: Namespace) -> Rules:
-    from crossgrid.formats.files import read_pattern
+    pattern = None
+    if args.pattern is not None:
+        from crossgrid.formats.files import read_pattern
 
+        pattern = read_pattern(args.pattern, block=args.block)
     return Rules(
         args.rules,
         min_length=args.min_length,
         symmetry=args.symmetry,
         allow_black_lines=args.allow_black_lines,
         allow_disconnected=args.allow_disconnected,
-        pattern=None if args.pattern is None else read_pattern(args.pattern, block=args.block),
+        pattern=pattern,
         words=args.words,
         blocks=args.blocks,
         three_letter_words=args.three_letter_words,

@@ -52,6 +52,20 @@ class Encoding(Generic[T]):
         return replace(self, variables=max(self.variables, highest), clauses=[*self.clauses, *added])
 
 
+@dataclass(frozen=True)
+class Objective:
+    """A score to maximise: `sign` times the total of the tallies. `implied` sums help to bound it."""
+
+    tallies: Sequence[Sum]
+    sign: int
+    implied: Sequence[Sum] = ()
+
+    def score(self, model: Model) -> int:
+        return self.sign * sum(
+            model[abs(term) - 1] == term for tally in self.tallies for term in tally.literals
+        )
+
+
 def as_cnf(encoding: Encoding[T]) -> Encoding[T]:
     """The same encoding with its sums spelled out as clauses."""
     if not encoding.sums:

@@ -8,9 +8,8 @@ from typing import Literal
 from crossgrid import measures
 from crossgrid.checks import violations
 from crossgrid.drawing.figure import Drawable, Figure
-from crossgrid.encodings.brief import Brief, Draft, draft_of, line_tallies, theme_demand, theme_entries
-from crossgrid.encodings.encoding import Encoding, Model
-from crossgrid.encodings.formula import Sum
+from crossgrid.encodings.brief import Brief, Draft, draft_of, objective_of, theme_demand, theme_entries
+from crossgrid.encodings.encoding import Encoding, Model, Objective
 from crossgrid.encodings.grids import encoding_of
 from crossgrid.encodings.taste import with_wishes
 from crossgrid.errors import InputError, VerificationError, require_choice, require_whole
@@ -87,8 +86,9 @@ def design_grids(
         return DesignResult(
             status="impossible", conflict=(theme_demand(obstacle[0]),), explanation=obstacle[1]
         )
-    job = _Job(draft_of(brief), maximize or minimize, -1 if minimize else 1, resources, on_design)
-    return job.run(n, random.Random(seed or 0))
+    draft, measure = draft_of(brief), maximize or minimize
+    objective = objective_of(draft, measure, 1 if maximize else -1) if measure else None
+    return _Job(draft, objective, resources, on_design).run(n, random.Random(seed or 0))
 
 
 def _require_valid(brief: Brief, n: int, maximize: str | None, minimize: str | None) -> None:
@@ -108,25 +108,24 @@ class _Job:
     def __init__(
         self,
         draft: Draft,
-        measure: str | None,
-        sign: int,
+        objective: Objective | None,
         resources: Resources,
         on_design: Callable[[Design], object] | None,
     ) -> None:
-        self._draft, self._sign, self._resources, self._on_design = draft, sign, resources, on_design
-        self._tallies: Sequence[Sum] = line_tallies(draft, measure) if measure else ()
+        self._draft, self._objective = draft, objective
+        self._resources, self._on_design = resources, on_design
         self._plain = encoding_of(draft.board, draft.brief.rules)
         self._designs: list[Design] = []
         self._bound: int | None = None  # on the signed score
 
     def run(self, n: int, chance: random.Random) -> DesignResult:
-        encoding, wishes = (self._plain, []) if self._tallies else with_wishes(self._draft)
+        encoding, wishes = (self._plain, []) if self._objective else with_wishes(self._draft)
         with open_session(encoding, self._resources.deadline) as session:
             designer = Designer(self._draft, self._plain, session, self._resources)
             try:
                 while len(self._designs) < n and (model := designer.find(wishes, chance)):
-                    if self._tallies:
-                        self._optimise(designer.encoding, model, chance.randrange(2**31))
+                    if self._objective:
+                        self._optimise(designer.encoding, self._objective, model, chance.randrange(2**31))
                     else:
                         self._keep(model, optimal=False)
                     designer.avoid(self._designs[-1].puzzle.grid)
@@ -138,10 +137,10 @@ class _Job:
         few = f"no grid differs enough from the {len(self._designs)} found"
         return self._result("found", few if len(self._designs) < n else "")
 
-    def _optimise(self, encoding: Encoding[Grid], start: Model, seed: int) -> None:
+    def _optimise(self, encoding: Encoding[Grid], objective: Objective, start: Model, seed: int) -> None:
         from crossgrid.solvers.optimise import Optimiser
 
-        optimiser = Optimiser(encoding, self._tallies, self._sign, start)
+        optimiser = Optimiser(encoding, objective, start)
         if self._bound is not None:
             optimiser.bound = self._bound
         try:
@@ -149,7 +148,7 @@ class _Job:
         finally:
             # A timeout or Ctrl-C still gives the best grid so far. Only the first search sees every grid.
             self._bound = optimiser.bound if self._bound is None else self._bound
-            self._keep(optimiser.best, optimal=optimiser.score(optimiser.best) == self._bound)
+            self._keep(optimiser.best, optimal=optimiser.best_score == self._bound)
 
     def _keep(self, model: Model, *, optimal: bool) -> None:
         grid, rules = self._plain.decode(model[: self._plain.answer_variables]), self._draft.brief.rules

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from crossgrid.encodings.brief import Draft, differing_from
+from crossgrid.encodings.brief import Draft, differing_from, floors_of
 from crossgrid.encodings.encoding import Encoding, Model
 from crossgrid.grid import Grid
 from crossgrid.resources import Resources
@@ -42,7 +42,7 @@ class Designer:
             if not (model := self._session.best_effort(self._demands, [*wishes, *self._far_off, *nudges])):
                 self._core = self._session.core()
             return model
-        return self._by_cpsat(self.encoding)
+        return self._by_cpsat(list(self._draft.demands))
 
     def avoid(self, grid: Grid) -> None:
         board = self._draft.board
@@ -61,14 +61,14 @@ class Designer:
     def _feasible(self, demands: Sequence[int]) -> bool:
         with suppress(TooHard):
             return bool(self._session.solve(demands))
-        return bool(self._by_cpsat(self._under(demands)))
+        return bool(self._by_cpsat(demands))
 
     def _under(self, demands: Sequence[int]) -> Encoding[Grid]:
         return self._plain.with_clauses(
             [switch if switch in demands else -switch] for switch in self._draft.demands
         )
 
-    def _by_cpsat(self, encoding: Encoding[Grid]) -> Model | None:
+    def _by_cpsat(self, demands: Sequence[int]) -> Model | None:
         from crossgrid.solvers.optimise import satisfy
 
-        return satisfy(encoding, self._resources)
+        return satisfy(self._under(demands), self._resources, list(floors_of(self._draft, demands)))
