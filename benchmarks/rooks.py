@@ -2,8 +2,8 @@
 
     python benchmarks/rooks.py [CORPUS.jsonl ...] [--grids N] [--cap SECONDS]
 
-A corpus has a puzzle to a line: {"rows": [["A", "#", ...], ...]}, with "bars_right" and "bars_below" if it has
-bars. The solvers get its first 15x15 grids that have placements. Without one, the grids are permutation grids.
+A corpus has a puzzle to a line: {"rows": [["A", "#", ...], ...]}, with "bars_right" and "bars_below" if it
+has bars. The solvers get its first 15x15 grids that have placements. The default is permutation grids.
 """
 
 import argparse
@@ -83,7 +83,8 @@ def listing_rate(grid: Grid, engine: str, cap: float) -> float:
 
 
 def compare_engines(grids: Sequence[Grid], cap: float) -> None:
-    sweep, ganak = list(map(sweep_seconds, grids)), [ganak_seconds(grid, cap) for grid in grids]
+    sweep = [median(map(sweep_seconds, [grid] * 5)) for grid in grids]
+    ganak = [ganak_seconds(grid, cap) for grid in grids]
     ratio = median(slow / fast for slow, fast in zip(ganak, sweep, strict=True))
     print(
         f"| counting {len(grids)} grids | median seconds | cut off at {cap:g} s | median ratio to the sweep |"

@@ -4,7 +4,6 @@ import sys
 from argparse import Namespace
 from contextlib import redirect_stdout
 
-from crossgrid.cli.emit import require_output
 from crossgrid.cli.output import (
     Status,
     complain_of_file,
@@ -17,7 +16,7 @@ from crossgrid.cli.output import (
     worst,
 )
 from crossgrid.cli.progress import progress_bar
-from crossgrid.cli.rook_placements import grid_from, require_one_source
+from crossgrid.cli.rook_placements import grid_from, require_one_source, require_picture
 from crossgrid.drawing.figure import Drawable
 from crossgrid.errors import InputError
 from crossgrid.formats.files import read_puzzles, write_picture
@@ -35,7 +34,7 @@ NO_NUMBER = "?"  # keeps the lines of a batch paired with its grids
 
 def run_count(args: Namespace) -> Status:
     require_one_source(bool(args.files), args)
-    require_output(args)
+    require_picture(args)
     pictured: list[Drawable] = []
     if args.files:
         statuses = [_count_file(path, args, pictured) for path in args.files]
@@ -124,7 +123,7 @@ def _obstacle_json(obstacle: Obstacle) -> dict[str, object]:
 
 def run_cells(args: Namespace) -> Status:
     grid = grid_from(args)
-    require_output(args)
+    require_picture(args)
     with progress_bar() as progress:
         cells = rook_cell_counts(grid, timeout=args.timeout, progress=progress)
     if isinstance(cells, AtLeast):
@@ -161,7 +160,7 @@ def _print_cells(cells: CellCounts) -> None:
 
 
 def run_census(args: Namespace) -> Status:
-    require_output(args)
+    require_picture(args)
     with progress_bar() as progress:
         census = rook_census(
             args.side,

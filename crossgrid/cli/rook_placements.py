@@ -8,8 +8,9 @@ from crossgrid.cli.emit import emit_grids, require_output, save
 from crossgrid.cli.output import Status, print_figure, print_json, report_stream, say
 from crossgrid.cli.progress import progress_bar
 from crossgrid.errors import InputError
-from crossgrid.formats.files import read_puzzle, write_picture
+from crossgrid.formats.files import read_puzzle, require_writable, write_picture
 from crossgrid.formats.source import name_of, naming
+from crossgrid.formats.writing import PICTURES
 from crossgrid.grid import Grid
 from crossgrid.results import Count, Exact
 from crossgrid.rooks.check import RookReport, check_rooks
@@ -22,6 +23,11 @@ from crossgrid.rooks.placements import Placement, list_rooks, sample_rooks
 def require_one_source(given: bool, args: Namespace, name: str = "FILE") -> None:
     if given == (args.permutation is not None):
         raise InputError(f"give either {name} or --permutation")
+
+
+def require_picture(args: Namespace) -> None:
+    if args.output is not None:
+        require_writable(args.output, PICTURES)
 
 
 def grid_from(args: Namespace) -> Grid:
@@ -93,7 +99,7 @@ def _report(outcome: Count, grid: Grid) -> Status:
 def run_check(args: Namespace) -> Status:
     if args.file == args.placement == "-":
         raise InputError("the grid and the placement cannot both come from standard input")
-    require_output(args)
+    require_picture(args)
     grid = read_puzzle(args.file, block=args.block).grid
     reports = []
     for placement in read_rooks(args.placement, grid, one_based=args.one_based, block=args.block):

@@ -33,7 +33,7 @@ def compiled_count(plan: Plan, resources: Resources) -> int:
                     raise CrossgridError("the sweep outgrew its bound; this is a fault in crossgrid")
             level = after
     (last,) = level[level[:, 0] != 0].tolist()
-    return sum(digit << DIGIT_BITS * place for place, digit in enumerate(last[1:]))
+    return sum(int(digit) << DIGIT_BITS * place for place, digit in enumerate(last[1:]))
 
 
 def _digits_after(level: Table, step: Step) -> int:

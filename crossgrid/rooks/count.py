@@ -14,7 +14,7 @@ from crossgrid.frontier.rook_order import TooWide
 from crossgrid.frontier.rook_sweep import sweep_count, sweep_polynomial
 from crossgrid.grid import Grid
 from crossgrid.puzzle import Puzzle, grid_of
-from crossgrid.resources import OutOfTime, Progress, Resources, allot
+from crossgrid.resources import Deadline, OutOfTime, Progress, Resources, allot
 from crossgrid.results import AtLeast, Count, Exact, require_agreement
 from crossgrid.rooks.placements import Placement, placement_of
 from crossgrid.solvers import driver
@@ -22,6 +22,7 @@ from crossgrid.solvers.counter import counter_installed, open_counter
 
 ENGINES = ("frontier", "counter", *driver.ENGINES)
 SMALL_CELLS = 50  # solvers settle anything on such a grid at once
+LARGE_CELLS = 225
 FEW_PLACEMENTS = 2000  # the driver joins a verification up to here,
 MANY_PLACEMENTS = 200_000  # or up to here if it must stand in for the model counter
 SECONDS_TO_REFUTE = 20
@@ -138,7 +139,8 @@ def _recounts(grid: Grid, count: Exact, resources: Resources) -> Iterator[Count]
         resources = replace(resources, deadline=resources.deadline.within(SECONDS_TO_REFUTE))
     placements = sum(count.polynomial or [count.total])
     if counter_installed():
-        resources.progress("verifying with the model counter", 0)
+        if len(grid.white) > LARGE_CELLS and resources.deadline == Deadline():
+            log.info("verifying with the model counter, which may take very long here; a timeout bounds it")
         yield _count(grid, "counter", polynomial, resources)
         enumerable = placements <= FEW_PLACEMENTS and len(grid.white) <= SMALL_CELLS
     else:

@@ -8,6 +8,7 @@ from pathlib import Path
 from crossgrid.errors import InputError
 from crossgrid.formats.files import parse_puzzles, read_puzzles, write_picture, write_puzzles
 from crossgrid.formats.source import FilePath, atomic_write, name_of, naming, read_text
+from crossgrid.formats.writing import JSONS, PICTURES
 from crossgrid.grid import Cell, Grid, cell_name
 from crossgrid.puzzle import Puzzle, grid_of
 from crossgrid.rooks.placements import Placement, placement_of
@@ -15,12 +16,12 @@ from crossgrid.rooks.placements import Placement, placement_of
 ROOK = "R"
 ROOK_SYMBOLS = "♜♖"
 PUZZLE_SUFFIXES = (".puz", ".ipuz", ".jpz", ".xd")
-PICTURE_SUFFIXES = (".svg", ".png")
 
 SEPARATOR = r"""[\s,;|()\[\]{}"']"""
 NAMED_CELL = r"r ?([0-9]{1,9}) ?c ?([0-9]{1,9})"
 PAIR = rf"([0-9]{{1,9}}){SEPARATOR}+([0-9]{{1,9}})"
 CELL = re.compile(rf"(?:{NAMED_CELL}|(?<![0-9]){PAIR})(?![0-9])", re.IGNORECASE)
+DRAWN_ROW = re.compile(rf"(?=.*[.{ROOK_SYMBOLS}])[#.Rr{ROOK_SYMBOLS}\s,;|]+")
 
 
 def read_rooks(
@@ -44,9 +45,9 @@ def write_rooks(placements: Placement | Iterable[Placement], path: FilePath) -> 
     """Writes a picture, JSON, or a puzzle with a circled R for each rook, as the suffix says."""
     placements = [placements] if isinstance(placements, Placement) else placements
     suffix = Path(path).suffix.lower()
-    if suffix in PICTURE_SUFFIXES:
+    if suffix in PICTURES:
         write_picture(placements, path)
-    elif suffix in (".json", ".jsonl"):
+    elif suffix in JSONS:
         with atomic_write(path) as file:
             file.writelines(f"{json.dumps({'rooks': each.rooks})}\n".encode() for each in placements)
     else:
@@ -65,8 +66,8 @@ def _parse(text: str, grid: Grid, origin: int, block: str | None) -> list[list[C
         raise InputError("it holds no placement")
     if text.lstrip().startswith("[") and not re.search(r"[^0-9\s,\[\]]", text):
         text = " ".join(text.split())  # an indented JSON list has a line for each number
-    lines = text.splitlines()
-    if any(_lists_cells(line) for line in lines) and not re.search(rf"#.*\n.*#|\.\.|[{ROOK_SYMBOLS}]", text):
+    lines = re.sub(r"(?<=[0-9])\.0+\b", "", text).splitlines()  # spreadsheets write 2.0
+    if re.search(r"\d\W*$", text[-200:].rstrip()) and not any(map(DRAWN_ROW.fullmatch, lines)):
         return [list(_listed_cells(lines, origin))]
     marked = parse_puzzles(re.sub(f"[{ROOK_SYMBOLS}]", ROOK, text), block=block)
     return [_marked_cells(puzzle, grid) for puzzle in marked]
@@ -96,6 +97,14 @@ def _lists_cells(line: str) -> bool:
     return cells > 0 and re.fullmatch(rf"{SEPARATOR}*", rest) is not None
 
 
+def _is_title(line: str) -> bool:
+    """Words, and no number that stands alone as in a damaged row of a table."""
+    fields = re.split(r"[,;\t]", line)
+    return bool(re.search(r"[^\W\d]{2}|^\D+$", line)) and not any(
+        field.strip(' "').isdigit() for field in fields
+    )
+
+
 def _listed_cells(lines: list[str], origin: int) -> Iterator[Cell]:
     """Lines above the first cell are a title or a header."""
     started = False
@@ -108,7 +117,7 @@ def _listed_cells(lines: list[str], origin: int) -> Iterator[Cell]:
                 yield row - first, col - first
         elif re.search(r"\bcol(umn)?\W+row\b", line, re.IGNORECASE):
             raise InputError(f"line {number}: give each cell's row before its column")
-        elif re.search(r"\w", line) and (started or not re.search(r"[^\W\d]{2}", line)):
+        elif re.search(r"\w", line) and (started or not _is_title(line)):
             raise InputError(
                 f"line {number}: cannot read {line.strip()[:40]!r} as cells, such as 0,2 or r1c3"
             )

@@ -6,8 +6,8 @@ from random import Random
 import pytest
 from commands import run
 
-from crossgrid import Grid, InputError
-from crossgrid.rooks.files import read_rooks
+from crossgrid import Grid, InputError, read_rooks
+from crossgrid.resources import OutOfTime
 
 ROWS = ["#..", "...", "..#"]
 ROOKS = ((0, 2), (1, 1), (2, 0))
@@ -35,6 +35,7 @@ def read(tmp_path, text, **options):
         "rooks = [(0, 2), (1, 1), (2, 0)]",
         "0 2\n1 1\n\n2 0\n",
         'My rooks, 3 in all\n\nrow;col\r\n"0";"2"\r\n1;1\r\n;\r\n2;0\r\n',
+        "r,c\n0.0,2.0\n1.0,1.0\n2.0,0.0\n",
         "r1c3 R2C2, r3c1",
         "#.R\n.R.\nR.#",
         "#.r\n.r.\nr.#",
@@ -53,6 +54,7 @@ def test_ways_to_give_a_placement(tmp_path, text):
         ("", "no placement"),
         ("0 2\n1 1 1\n", "line 2"),
         ("0 -2\n1 1\n", "line 1"),
+        ("row,col\nNaN,2\n1,1\n", "line 2"),
         ("column,row\n2,0\n", "row before its column"),
         ('{"rooks": [[0, 2.0]]}', "a placement in JSON"),
         ('{"rooks": [[0, 2]', "cannot read the JSON"),
@@ -128,8 +130,15 @@ def test_a_count_may_have_any_number_of_digits():
     assert len(run("rooks", "count", "-", stdin="\n".join(rows * 14)).out) > 4400
 
 
-def test_an_unfinished_verification_is_not_a_success():
-    ran = run("rooks", "count", "-", "--verify", "--timeout", 1.5, "--json", stdin=("." * 40 + "\n") * 40)
+@pytest.mark.parametrize("installed", [True, False])
+def test_an_unfinished_verification_is_not_a_success(monkeypatch, installed):
+    def out_of_time(deadline):
+        raise OutOfTime
+
+    monkeypatch.setattr("crossgrid.rooks.count.counter_installed", lambda: installed)
+    monkeypatch.setattr("crossgrid.rooks.count.open_counter", out_of_time)
+    ran = run("rooks", "count", "-", "--verify", "--json", stdin=("." * 12 + "\n") * 12)
+    assert ("not installed" in ran.err) != installed
     assert (ran.status, ran.records[0]["verified_by"]) == (3, [])
     assert "NOT verified" in ran.err
 
