@@ -20,7 +20,8 @@ CAPTION_LINES = 3
 LEGEND_HEIGHT = 36
 LEGEND_STEPS = 20
 # Font metrics in ems, generous enough for the common sans-serif faces.
-CAPITAL_HEIGHT, CAPITAL_WIDTH, PROSE_WIDTH = 0.72, 0.76, 0.58
+CAPITAL_HEIGHT, BROAD_WIDTH, CAPITAL_WIDTH, SMALL_WIDTH = 0.72, 1.05, 0.76, 0.58
+BROAD = frozenset("MWmwÆŒЖМФШЩЫЮ@%")
 # The right half of a rook, from the middle of its top to the middle of its base.
 ROOK_HALF = ((2, -10), (2, -7), (4, -7), (4, -10), (8, -10), (8, -4), (5, -2), (6, 6), (9, 8), (9, 11))
 
@@ -104,11 +105,23 @@ def _height(figure: Figure, width: int) -> int:
 
 
 def _caption_lines(figure: Figure, width: int) -> list[str]:
-    text = printable(figure.caption)
+    text = printable(figure.caption[:1000])
     if not text:
         return []
-    per_line = width / (CAPTION_SIZE * PROSE_WIDTH) * len(text) / max(columns(text), 1)
+    per_line = width / CAPTION_SIZE * len(text) / _ems(text)
     return textwrap.wrap(text, int(per_line), max_lines=CAPTION_LINES, placeholder="…")
+
+
+def _ems(text: str) -> float:
+    """An estimate of the text's width, since an SVG's font is chosen by whoever views it."""
+    return sum(
+        BROAD_WIDTH
+        if char in BROAD or columns(char) == 2
+        else CAPITAL_WIDTH
+        if char.isupper()
+        else SMALL_WIDTH
+        for char in text
+    )
 
 
 def _figure(figure: Figure, x: int, y: int, width: int) -> Iterator[Shape]:
@@ -154,7 +167,7 @@ def _marks(figure: Figure, cell: Cell, x: int, y: int) -> Iterator[Shape]:
         number = str(figure.numbers[cell])
         if cell in figure.circles:
             yield Box(x + 2, y + 2, 5.2 * len(number) + 2, 8.5, fill_of(figure, cell))
-        yield Label(x + 2.8, y + 9, 8, number, centred=False)
+        yield Label(x + 3, y + 9.25, 8, number, centred=False)
     if figure.numbers:
         centre += 2.5
     if cell in figure.rooks:
@@ -169,9 +182,8 @@ def _marks(figure: Figure, cell: Cell, x: int, y: int) -> Iterator[Shape]:
 def _letters(text: str, x: float, y: float) -> Iterator[Label]:
     """A rebus shrinks to fit its cell, and a long one takes two lines."""
     half = (len(text) + 1) // 2
-    lines = [text] if len(text) <= 4 else [text[:half], text[half:]]
-    widest = max(1, *map(columns, lines))
-    size = min(18 if len(lines) == 1 else 9, (CELL - 5) / (widest * CAPITAL_WIDTH))
+    lines = [text] if len(text) <= 5 else [text[:half], text[half:]]
+    size = min(18 if len(lines) == 1 else 9, (CELL - 5) / max(1, *map(_ems, lines)))
     for index, line in enumerate(lines):
         yield Label(x, y + size * (CAPITAL_HEIGHT / 2 + index - (len(lines) - 1) / 2), size, line)
 

@@ -8,6 +8,7 @@ from crossgrid.drawing.palette import INK, PAPER, Colour, fill_of
 
 Table = list[list[str]]
 
+ROOK = "R"
 RESET, UNDERLINE = "\x1b[0m", "\x1b[4m"
 # There is no room for lines between cells, so white cells alternate with this.
 OFF_WHITE: Colour = (228, 228, 228)
@@ -92,7 +93,7 @@ def _ansi(colour: Colour) -> int:
 
 def _plain_cell(figure: Figure, cell: Cell, numbered: bool) -> str:
     # A letter R could not be told from a rook, so rooks stand on a bare grid.
-    text = "" if figure.rooks and cell not in figure.rooks else _content(figure, cell, "R")
+    text = "" if figure.rooks and cell not in figure.rooks else _content(figure, cell, ROOK)
     if numbered and cell in figure.numbers:
         text = f"{figure.numbers[cell]}{':' if text else ''}{text}"
     mark = "!" if cell in figure.errors else "*" if cell in figure.highlights else ""

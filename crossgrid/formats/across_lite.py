@@ -64,10 +64,9 @@ def _refusing_damage() -> Iterator[None]:
         yield
     except InputError:
         raise
-    except puz.PuzzleFormatError as error:
-        raise InputError(f"the Across Lite file is damaged or cut short ({error.message})") from None
-    except (ValueError, LookupError, ArithmeticError, struct.error):
-        raise InputError("the Across Lite file is damaged or cut short") from None
+    except (puz.PuzzleFormatError, ValueError, LookupError, ArithmeticError, struct.error) as error:
+        sign = " (its checksums do not match)" if "checksum" in str(error) else ""
+        raise InputError(f"the Across Lite file is damaged or cut short{sign}") from None
 
 
 def _in_clue_order(grid: Grid) -> list[Entry]:

@@ -29,8 +29,9 @@ T = TypeVar("T")
 
 log = logging.getLogger(__name__)
 
-MAX_FIGURES = 1000
+MAX_GRIDS = 1000
 MAX_PICTURE_CELLS = 250_000
+ASK_FOR_FEWER = "ask for fewer, or write .txt or .json"
 
 
 def parse_puzzles(text: str, *, block: str | None = None) -> list[Puzzle]:
@@ -85,10 +86,10 @@ def write_puzzle(item: Grid | Puzzle, path: FilePath) -> tuple[str, ...]:
 
 
 def write_puzzles(items: Iterable[Grid | Puzzle], path: FilePath) -> tuple[str, ...]:
-    """As `write_puzzle`. Text and JSON take any number, a picture is a contact sheet, and the rest take one."""
+    """As `write_puzzle`. A picture is a contact sheet, and .puz, .ipuz and .xd get numbered files."""
     require_writable(path)
     suffix = _suffix(path)
-    write = _write_one if suffix in ONE_PUZZLE else _write_sheet if suffix in PICTURES else _write_list
+    write = _write_singly if suffix in ONE_PUZZLE else _write_sheet if suffix in PICTURES else _write_list
     lost = write(items, path)
     dropped = tuple(name for name in FEATURES if name in lost)
     if dropped:
@@ -101,7 +102,7 @@ def write_picture(item: Drawable | Iterable[Drawable], path: FilePath) -> None:
     require_writable(path, PICTURES)
     items = [item] if isinstance(item, Drawable) else item
     figures = (figure for each in items for figure in each._figures())
-    write_figures(list(islice(figures, MAX_FIGURES + 1)), path)
+    write_figures(list(islice(figures, MAX_GRIDS + 1)), path)
 
 
 def write_figures(figures: Sequence[Figure], path: FilePath) -> None:
@@ -110,10 +111,10 @@ def write_figures(figures: Sequence[Figure], path: FilePath) -> None:
         if not figures:
             raise InputError("there is no grid to draw")
         cells = sum(figure.height * figure.width for figure in figures)
-        if len(figures) > MAX_FIGURES or cells > MAX_PICTURE_CELLS:
+        if len(figures) > MAX_GRIDS or cells > MAX_PICTURE_CELLS:
             raise InputError(
-                f"a picture holds at most {MAX_FIGURES:,} grids and {MAX_PICTURE_CELLS:,} cells: "
-                "ask for fewer, or write .txt or .json"
+                f"a picture holds at most {MAX_GRIDS:,} grids and {MAX_PICTURE_CELLS:,} cells: "
+                f"{ASK_FOR_FEWER}"
             )
     with atomic_write(path) as file:
         file.write(writing.picture_bytes(figures, _suffix(path)))
@@ -138,25 +139,32 @@ def _only(items: Sequence[T], path: FilePath) -> T:
     return items[0]
 
 
-def _write_one(items: Iterable[Grid | Puzzle], path: FilePath) -> set[str]:
-    first, suffix = list(islice(items, 2)), _suffix(path)
+def _write_singly(items: Iterable[Grid | Puzzle], path: FilePath) -> set[str]:
+    """A file for each puzzle: `name.puz`, then `name-2.puz` and so on. All are made before any is written."""
+    puzzles = [item if isinstance(item, Puzzle) else Puzzle(item) for item in islice(items, MAX_GRIDS + 1)]
+    first, suffix = Path(path), _suffix(path)
     with naming(f"cannot write {name_of(path)}"):
-        if not first:
+        if not puzzles:
             raise InputError("there is no grid to write")
-        if len(first) > 1:
-            raise InputError(
-                f"{suffix} holds one grid, and there are more: ask for one, or write .txt or .json"
-            )
-        puzzle = first[0] if isinstance(first[0], Puzzle) else Puzzle(first[0])
-        data = writing.puzzle_bytes(puzzle, suffix)
-        lost = writing.lost_in_file(puzzle, data, suffix)
-    with atomic_write(path) as file:
-        file.write(data)
+        if len(puzzles) > MAX_GRIDS:
+            raise InputError(f"{suffix} takes a file for each grid, {MAX_GRIDS:,} at most: {ASK_FOR_FEWER}")
+        contents = [writing.puzzle_bytes(puzzle, suffix) for puzzle in puzzles]
+        lost = {
+            name
+            for pair in zip(puzzles, contents, strict=True)
+            for name in writing.lost_in_file(*pair, suffix)
+        }
+    paths = [first, *(first.with_stem(f"{first.stem}-{number}") for number in range(2, len(puzzles) + 1))]
+    for target, data in zip(paths, contents, strict=True):
+        with atomic_write(target) as file:
+            file.write(data)
+    if len(paths) > 1:
+        log.warning("%s holds one grid, so wrote %d files, up to %s", suffix, len(paths), name_of(paths[-1]))
     return lost
 
 
 def _write_sheet(items: Iterable[Grid | Puzzle], path: FilePath) -> set[str]:
-    shown = list(islice(items, MAX_FIGURES + 1))
+    shown = list(islice(items, MAX_GRIDS + 1))
     write_picture(shown, path)
     return {name for item in shown for name in writing.lost_in_list(item, _suffix(path))}
 

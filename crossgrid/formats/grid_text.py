@@ -8,10 +8,11 @@ from crossgrid.drawing.terminal import draw_plain
 from crossgrid.errors import InputError
 from crossgrid.formats.source import Note
 from crossgrid.formats.squares import as_letters, as_text
+from crossgrid.formats.text.finding import find_tables
 from crossgrid.formats.text.prose import DECORATION, HEADER
 from crossgrid.formats.text.rows import BRACKETED
 from crossgrid.formats.text.symbols import CROSSES, Legend, legend_of, place_of
-from crossgrid.formats.text.tables import Table, find_tables
+from crossgrid.formats.text.tables import Table
 from crossgrid.grid import BLOCK, WHITE, Grid
 from crossgrid.puzzle import Puzzle, grid_of
 from crossgrid.rules import UNDECIDED
@@ -79,7 +80,9 @@ def _titled(puzzle: Puzzle, heading: Sequence[str]) -> Puzzle:
 
 def _bare_letters(puzzle: Puzzle) -> set[str]:
     """The letters that need no brackets to be read as letters."""
-    single = {text for text in puzzle.letters.values() if len(text) == 1 and text.isalpha()}
+    single = {
+        text for text in puzzle.letters.values() if len(text) == 1 and text.isalpha() and not text.islower()
+    }
     return next((bare for bare in (single, single - CROSSES) if _reads_plainly(puzzle, bare)), set())
 
 

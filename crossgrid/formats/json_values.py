@@ -10,23 +10,22 @@ from crossgrid.errors import InputError
 T = TypeVar("T")
 
 MAX_DEPTH = 32
+MAX_DIGITS = 600
 TYPE_NAMES = {dict: "an object", list: "a list", str: "a string", int: "a whole number"}
 NOT_SPACE = re.compile(r"\S")
 
 
 def json_values(text: str) -> Iterator[object]:
     """Each of the values that follow one another in the text."""
-    decoder, end = json.JSONDecoder(strict=False), 0
+    decoder, end = json.JSONDecoder(strict=False, parse_int=_whole), 0
     while start := NOT_SPACE.search(text, end):
         try:
             value, end = decoder.raw_decode(text, start.start())
         except json.JSONDecodeError as error:
             place = f"line {error.lineno}, column {error.colno}"
-            raise InputError(f"{place}: the JSON is damaged or cut short") from None
+            raise InputError(f"{place}: the JSON is damaged or cut short ({error.msg.lower()})") from None
         except RecursionError:
             raise too_deep() from None
-        except ValueError:
-            raise InputError("the JSON has a number that is too long") from None
         _require_shallow(value)
         yield value
 
@@ -39,6 +38,12 @@ def expect(value: object, kind: type[T], what: str) -> T:
 
 def too_deep() -> InputError:
     return InputError(f"the file is nested deeper than the limit of {MAX_DEPTH} levels")
+
+
+def _whole(digits: str) -> int:
+    if len(digits) > MAX_DIGITS:
+        raise InputError(f"the JSON has a number longer than the limit of {MAX_DIGITS:,} digits")
+    return int(digits)
 
 
 def _require_shallow(value: object) -> None:

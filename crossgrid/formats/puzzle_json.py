@@ -17,7 +17,7 @@ CREDITS = ("title", "author", "copyright", "notes")
 
 
 def puzzle_json(item: Grid | Puzzle) -> dict[str, Any]:
-    """`grid`, `rows` and the bars are always there; circles, clues and credits only if the puzzle has them."""
+    """`grid`, `rows` and the bars are always there; the rest only if the puzzle has them."""
     grid = grid_of(item)
     record: dict[str, Any] = {
         "grid": list(grid.rows),
@@ -29,7 +29,7 @@ def puzzle_json(item: Grid | Puzzle) -> dict[str, Any]:
         extras = {
             "rows": item.letters and [list(row) for row in item.rows],
             "circles": _listed(item.circles),
-            "clues": item.clues and {direction: _clues_json(item, direction) for direction in DIRECTIONS},
+            "clues": {way: _clues_json(item, way) for way in DIRECTIONS if item.clues},
             **{name: getattr(item, name) for name in CREDITS},
         }
         record |= {name: value for name, value in extras.items() if value}
@@ -67,7 +67,7 @@ def _records(text: str) -> Iterator[object]:
 
 
 def _puzzle(record: dict[str, Any]) -> Puzzle:
-    if record.get("version", VERSION) != VERSION:
+    if str(record.get("version", VERSION)) != str(VERSION):
         raise InputError(
             f"this release reads version {VERSION} of the format, not {str(record['version'])[:40]!r}"
         )

@@ -1,5 +1,6 @@
 """Telling a file's format from its contents, and handing it to that format's reader."""
 
+import codecs
 import re
 from typing import Literal
 
@@ -38,7 +39,7 @@ OPENING_BYTES = 2**16
 
 
 def format_of(data: bytes, suffix: str = "") -> Format:
-    opening = data[:OPENING_BYTES].removeprefix(b"\xef\xbb\xbf").lstrip()
+    opening = data.removeprefix(codecs.BOM_UTF8).lstrip()[:OPENING_BYTES]
     if not opening:
         raise InputError("found no grid: there is nothing to read")
     if opening.startswith((b"\x89PNG", b"\xff\xd8\xff", b"%PDF", b"GIF8", b"<svg")):

@@ -56,7 +56,7 @@ def decode(data: bytes) -> str:
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
+        line = error.object.count(b"\n", 0, error.start) + 1
         raise InputError(f"line {line} is not UTF-8 text: save the file as UTF-8") from None
 
 
@@ -66,6 +66,8 @@ def require_folder(path: FilePath) -> None:
     with naming(f"cannot write {name_of(path)}"):
         if target.is_dir():
             raise InputError("it is a folder")
+        if target.exists() and not target.is_file():
+            raise InputError("it is not an ordinary file")
         if not target.parent.is_dir():
             raise InputError(f"there is no folder {name_of(target.parent)}")
         if not os.access(target if target.exists() else target.parent, os.W_OK):
@@ -78,15 +80,15 @@ def atomic_write(path: FilePath) -> Iterator[BinaryIO]:
     require_folder(path)
     target = Path(path).resolve()
     draft = target.with_name(f".crossgrid-{os.urandom(6).hex()}.tmp")
+    with naming(f"cannot write {name_of(path)}"):
+        file = draft.open("xb")
     try:
-        with draft.open("xb") as file:
+        with file:
             yield file
             file.flush()
             os.fsync(file.fileno())
         if target.exists():
             shutil.copymode(target, draft)
         draft.replace(target)
-    except OSError as error:
-        raise InputError(f"cannot write {name_of(path)}: {(error.strerror or str(error)).lower()}") from None
     finally:
         draft.unlink(missing_ok=True)

@@ -97,9 +97,7 @@ def with_clues(puzzle: Puzzle, clues: Iterable[Clue], note: Note) -> Puzzle:
             else:
                 tied[key] = text
     if strays:
-        note(
-            f"dropped {strays} clue{'s' * (strays > 1)} with no across or down entry of {'their' if strays > 1 else 'its'} own"
-        )
+        note(f"dropped {strays} of the clues, for want of an across or down entry to tie them to")
     return replace(puzzle, clues=tied)
 
 

@@ -48,7 +48,7 @@ def picture_bytes(figures: Sequence[Figure], suffix: str) -> bytes:
 
 
 def lost_in_file(puzzle: Puzzle, data: bytes, suffix: str) -> set[str]:
-    """What does not come back when the file is read. Reading it is surer than a list of what each format lacks."""
+    """What does not come back when the file is read. That is surer than a list of what each format lacks."""
     (copy,) = parse(data, format_of(data, suffix), None, lambda _: None)
     return _lost(puzzle, copy)
 

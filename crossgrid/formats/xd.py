@@ -188,7 +188,7 @@ def _clue_lines(lines: list[str]) -> Iterator[ClueLine]:
         if match := CLUE.fullmatch(line):
             text, tilde, rest = match[3].rpartition(" ~ ")
             # After the answer, some programs repeat it with bars between its words.
-            answer = rest.partition("//")[0].replace("|", "").strip().upper() if tilde else ""
+            answer = rest.partition("//")[0].replace("|", "").strip() if tilde else ""
             yield (
                 str(int(match[2])),
                 GROUPS.get(match[1]),
@@ -211,7 +211,7 @@ def _likelier(dots_empty: Puzzle, dots_black: Puzzle, lines: list[ClueLine]) -> 
         entries = {(str(e.number), e.direction, _answer(puzzle, e)) for e in puzzle.grid.entries}
         return len(entries & clued), len({entry[:2] for entry in entries} & numbered)
 
-    if not dots_empty.letters or agreement(dots_empty) > agreement(dots_black):
+    if not (dots_empty.letters and dots_empty.grid.entries) or agreement(dots_empty) > agreement(dots_black):
         return dots_empty
     if agreement(dots_black) > agreement(dots_empty):
         return dots_black

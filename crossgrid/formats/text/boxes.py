@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from itertools import pairwise
 
 from crossgrid.drawing.lettering import columns
 from crossgrid.errors import InputError
 from crossgrid.formats.text.rows import EMPTY
+from crossgrid.formats.text.tables import Table
 from crossgrid.grid import Cell
 
 TO_ASCII = str.maketrans(
@@ -19,14 +20,12 @@ BORDER = re.compile(r"\+(?:[-=]+\+)+|\|?(?: ?:?-{3,}:? ?\|)+(?: ?:?-{3,}:?)?|```
 CORNERS = re.compile(r"\+(?:(?:-+| +)\+)+")
 
 
-@dataclass(frozen=True)
-class Barred:
-    rows: list[tuple[str, ...]]
-    bars_right: frozenset[Cell]
-    bars_below: frozenset[Cell]
+def is_border(line: str, block: str | None) -> bool:
+    """Never where the block is one of the characters that borders are drawn with."""
+    return block not in ("+", "-", "|") and BORDER.fullmatch(line.strip()) is not None
 
 
-def read_barred(lines: Sequence[str], first_number: int) -> Barred | None:
+def read_barred(lines: Sequence[str], first_number: int) -> Table | None:
     """The grid in a frame with a `+` at every corner, or None if the lines are not that or have no bars.
 
     A table with a line on every side of every cell is only ruled.
@@ -45,14 +44,15 @@ def read_barred(lines: Sequence[str], first_number: int) -> Barred | None:
             )
     if len(lines) % 2 == 0:
         raise InputError(f"line {first_number + len(lines) - 1}: the barred grid has no bottom edge")
-    spans = list(zip(corners, corners[1:], strict=False))
-    return Barred(
+    spans = list(pairwise(corners))
+    return Table(
         [
             tuple("".join(slots[left + 1 : right]).strip() or EMPTY for left, right in spans)
             for slots in drawn[1::2]
         ],
-        _places(drawn[1::2], corners[1:-1], "|"),
-        _places(drawn[2:-1:2], [left + 1 for left, _ in spans], "-"),
+        range(first_number + 1, first_number + len(lines), 2),
+        bars_right=_places(drawn[1::2], corners[1:-1], "|"),
+        bars_below=_places(drawn[2:-1:2], [left + 1 for left, _ in spans], "-"),
     )
 
 

@@ -12,7 +12,7 @@ HEADER = re.compile(r"([^\W\d_][\w -]{1,30}):(?:\s+(.*))?")
 RULE = re.compile(r"([-=_~*])\1{2,}")
 # A size, a date or a serial number.
 NUMBERS = re.compile(r"#?\d+(?:[ ,;\txX×/:-]+\d+)*[.):]?")
-DECORATION = re.compile(r"^[-=_~*#/%]+\s|\s[-=_~*#]+$")
+DECORATION = re.compile(r"^[-=_~*#/%]+ | [-=_~*#]+$")
 # A mistyped row is about as long as the others.
 SLIP = 2
 
@@ -85,12 +85,12 @@ def _could_be_row(row: Row) -> bool:
     if not row.words:
         return True
     if row.separator:
-        return not any(field.istitle() and len(field) > 1 for field in row.fields)
+        return not _is_capitalised(row)
     return len(set(map(len, row.fields))) <= 1 or (row.has_wide_gaps and not _is_capitalised(row))
 
 
 def _is_capitalised(row: Row) -> bool:
-    return any(word.istitle() for word in row.words)
+    return any(word[0].isupper() and word[1:].islower() for word in row.words)
 
 
 def _is_drawn(row: Row, model: Model) -> bool:
@@ -101,7 +101,8 @@ def _is_drawn(row: Row, model: Model) -> bool:
     blocks = "".join(model.symbols & BLOCK_MARKS | {BLOCK})
     marks = sum(char in blocks or char == WHITE or char in model.symbols & WHITE_MARKS for char in text)
     beside_a_letter = re.search(rf"[{blocks}][^\W\d_]|[^\W\d_][{blocks}]", text)
-    return bool(beside_a_letter) or 3 * marks > len("".join(text.split()))
+    alone = {*blocks, WHITE}.intersection(re.split(r"[\s,;|]", text))
+    return bool(beside_a_letter or alone) or 3 * marks > len("".join(text.split()))
 
 
 def _is_phrase(row: Row, model: Model) -> bool:
@@ -109,9 +110,11 @@ def _is_phrase(row: Row, model: Model) -> bool:
         return False
     if _is_capitalised(row) or any(char.isdigit() for char in row.text):
         return True
+    if not model.has_lower_case and any(word.islower() for word in row.words):
+        return True
     if row.separator and row.separator == model.example.separator:
         return False
-    width = len(row.fields) if model.example.separator else len(row.cells)
+    width = len(row.fields) if model.example.separator else len("".join(row.fields))
     same_case = row.text.isupper() != model.has_lower_case
     return not (model.is_lettered and same_case and abs(width - model.width) <= SLIP)
 
@@ -119,7 +122,7 @@ def _is_phrase(row: Row, model: Model) -> bool:
 def _is_lone_word(row: Row, model: Model, is_first: bool, is_apart: bool) -> bool:
     fits = row.layout == model.example.layout
     if _is_capitalised(row) and not model.has_lower_case:
-        return not (fits and model.height + 1 == model.width)
+        return not fits or (is_first and model.height + 1 != model.width)
     # Most grids are square, so a word above a square grid is not a row that it lacks.
     is_spare = model.is_square and WHITE not in row.cells
     if fits:

@@ -111,6 +111,8 @@ def _unquoted(field: str) -> str:
 
 def _touching(text: str) -> tuple[str, ...]:
     """A cell is a character with its accents, or anything in square brackets."""
+    if text.isascii() and "[" not in text:
+        return tuple(text)
     cells: list[str] = []
     for cell in re.findall(f"{BRACKETED.pattern}|.", text):
         if cells and unicodedata.category(cell[0]).startswith("M"):
@@ -128,5 +130,7 @@ def _side_by_side(text: str, fields: tuple[str, ...]) -> Row:
 
 def _spaced(text: str, fields: tuple[str, ...]) -> Row:
     widths = [len(part.split()) for part in re.split(r"\s{2,}", text.strip())]
-    gaps = tuple(accumulate(widths[:-1])) if min(widths) > 1 else ()
+    # Beside a rebus, wide spaces only line the columns up.
+    has_gaps = min(widths) > 1 and all(len(field) == 1 for field in fields)
+    gaps = tuple(accumulate(widths[:-1])) if has_gaps else ()
     return Row(text, fields, " " if len(fields) > 1 else "", gaps, fields)

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from itertools import chain
 
+from crossgrid.drawing.terminal import ROOK
 from crossgrid.errors import InputError
 from crossgrid.formats.source import Note
 from crossgrid.formats.text.rows import BLOCK_MARKS, BRACKETED, EMPTY, WHITE_MARKS
@@ -43,6 +44,7 @@ def legend_of(tables: Sequence[Table], block: str | None, note: Note) -> Legend:
     _require_known(
         tables, [symbol for symbol in others if symbol != white and not _is_letters(symbol)], symbols
     )
+    _require_no_remarks(tables, {symbol for symbol in others if sum(map(str.isalpha, symbol)) > 1}, note)
     if block is None and not legend:
         _require_no_hidden_blocks(
             tables, counts, [symbol for symbol in others if symbol != white], white, note
@@ -86,17 +88,23 @@ def _require_known(tables: Sequence[Table], unknown: list[str], symbols: list[st
         return
     place, symbol = place_of(tables, set(unknown))
     if len(symbols) == 2 and not (set(symbols) & BLOCK_MARKS):
-        raise InputError(
-            f"{place}: the grid is made of {_shown(symbols[0])} and {_shown(symbols[1])}: {NAME_THE_BLOCK}"
-        )
+        raise InputError(f"the grid is made of {' and '.join(map(_shown, symbols))}: {NAME_THE_BLOCK}")
     if symbol in BLOCK_MARKS | WHITE_MARKS or symbol == EMPTY:
-        raise InputError(
-            f"{place}: {_shown(symbol)} is a second symbol for a block or white cell: use one for each"
-        )
+        raise InputError(f"{place}: {_shown(symbol)} is a second symbol for blocks or for white cells")
     raise InputError(
         f"{place}: {_shown(symbol)} is not a block, a white cell or a letter; "
         "if it is part of an answer, put it in square brackets"
     )
+
+
+def _require_no_remarks(tables: Sequence[Table], words: set[str], note: Note) -> None:
+    """A word among the cells is a rebus, but a whole column of words is more likely a spreadsheet's remarks."""
+    if not words:
+        return
+    place, word = place_of(tables, words)
+    if any(words.issuperset(column) for table in tables for column in zip(*table.rows, strict=True)):
+        raise InputError(f"{place}: {_shown(word)} is in a column of words; put a rebus in square brackets")
+    note(f"{place}: read {_shown(word)} as a rebus")
 
 
 def _require_no_hidden_blocks(
@@ -104,7 +112,7 @@ def _require_no_hidden_blocks(
 ) -> None:
     """With no block mark in the file, something that reads as a letter or white cell may be the block."""
     drawn = sorted({letter.upper() for letter in letters} | ({white} if white else set()))
-    if len(drawn) == 2 and sum(counts[letter] for letter in letters) > 2:
+    if len(drawn) == 2 and letters != [ROOK] and sum(counts[letter] for letter in letters) > 2:
         raise InputError(
             f"the grid is made of {_shown(drawn[0])} and {_shown(drawn[1])}: {NAME_THE_BLOCK} ('#' if neither is)"
         )
