@@ -1,18 +1,26 @@
 """Reading answer lists from pasted text and from puzzle files."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from crossgrid.answers import Answer, AnswerList
 from crossgrid.errors import InputError
-from crossgrid.formats.pastes import headings
 from crossgrid.formats.pastes.directions import directions_of
-from crossgrid.formats.pastes.items import is_numbered, numbered_items, unnumbered_items
+from crossgrid.formats.pastes.headings import (
+    headings_apart,
+    numbered_headings,
+    under_headings,
+    unnumbered_headings,
+)
+from crossgrid.formats.pastes.items import Outline
 from crossgrid.formats.pastes.lines import Line, lines_of
 from crossgrid.formats.pastes.links import Statement, resolve
+from crossgrid.formats.pastes.numbered import is_numbered, numbered_outline
 from crossgrid.formats.pastes.paragraphs import unwrap
 from crossgrid.formats.pastes.readings import read_body
 from crossgrid.formats.pastes.tables import untabulate
+from crossgrid.formats.pastes.unnumbered import unnumbered_outline
 from crossgrid.formats.source import FilePath, name_of, naming, read_text
 from crossgrid.puzzle import Puzzle
 
@@ -47,39 +55,35 @@ def answers_of(puzzle: Puzzle) -> AnswerList:
 
 def parse_answers(text: str) -> AnswerList:
     """The answer list in `text`, in any of the styles that docs/answer-lists.md describes."""
-    source = lines_of(text)
-    lines = unwrap(source) or untabulate(source)
-    if numbered := is_numbered(lines):
-        above, lines = headings.under_headings(lines, headings.numbered_headings(lines))
-    else:
-        lines = headings.headings_apart(lines)
-        above, lines = headings.under_headings(lines, headings.unnumbered_headings(lines))
-    items, style, unused = numbered_items(lines) if numbered else unnumbered_items(lines)
+    outline = _outline(lines_of(text))
+    items, style = outline.items, outline.style
     if not items:
         raise InputError("there are no answers in the list")
-    statements, answers = [], []
-    for item, direction in zip(items, directions_of(items), strict=True):
-        reading = read_body(item.body, style, item.line)
-        unused += item.lines[
-            reading.lines + (item.label is not None and item.label.end == len(item.line.text)) :
-        ]
-        if item.label:
-            statements.append(
-                Statement((item.number, direction), item.label.references[1:], reading, item.line)
-            )
-        else:
-            answers.append(
-                Answer(
-                    None, direction, "".join(reading.words) or None, clue=reading.clue, line=item.line.number
-                )
-            )
-    answers, links = resolve(statements) if numbered else (answers, [])
-    if style.rival:
+    directions = directions_of(items)
+    if style.contested:
         raise items[0].line.error("cannot tell the answer from the clue; write the answers in capitals")
-    unused = sorted([*above, *unused], key=lambda line: line.number)
+    statements, unused = [], list(outline.unused)
+    for item, direction in zip(items, directions, strict=True):
+        reading = read_body(item.body, style, item.line)
+        statements.append(Statement(item.label, direction, reading, item.line))
+        unused += item.lines_after(reading.lines)
+    answers, links = resolve(statements)
+    unused.sort(key=lambda line: line.number)
     title, author = _credits([line for line in unused if line.number < items[0].line.number])
     skipped = tuple((line.number, line.text) for line in unused)
     return AnswerList(tuple(answers), links=tuple(links), title=title, author=author, skipped=skipped)
+
+
+def _outline(source: list[Line]) -> Outline:
+    lines = unwrap(source) or untabulate(source)
+    if is_numbered(lines):
+        above, lines = under_headings(lines, numbered_headings(lines))
+        outline = numbered_outline(lines)
+    else:
+        lines = headings_apart(lines)
+        above, lines = under_headings(lines, unnumbered_headings(lines))
+        outline = unnumbered_outline(lines)
+    return replace(outline, unused=above + outline.unused)
 
 
 def _credits(lines: list[Line]) -> tuple[str, str]:

@@ -1,16 +1,17 @@
 """Which lines are headings, when ACROSS and DOWN can be answers too."""
 
 import re
+from collections import Counter
 from dataclasses import replace
 from itertools import pairwise
 
 from crossgrid.errors import InputError
-from crossgrid.formats.pastes.labels import HEADING, direction_named, label_of
+from crossgrid.formats.pastes.labels import HEADING, direction_named
 from crossgrid.formats.pastes.lines import Line
 from crossgrid.grid import DIRECTIONS, Direction
 
 _ALONE = re.compile(rf"[\W_]*+{HEADING}(?: ?\([^()]*+\))?[\W_]*+")
-_BEFORE_ANSWERS = re.compile(rf"({HEADING} ?(?::|\.?[—–]| -))\s*+(\S.*)")
+_BEFORE_ANSWERS = re.compile(rf"({HEADING}(?: ?(?::|\.?[—–]| -)|(?<=[a-z]) (?=[A-Z]{{2}})))\s*+(\S.*)")
 _AFTER_ANSWERS = re.compile(rf"(?<=[.;]) (?={HEADING} ?(?::|\.?[—–]))")
 
 
@@ -20,7 +21,7 @@ def heading_of(line: Line) -> Direction | None:
 
 
 def under_headings(lines: list[Line], headings: dict[int, Direction]) -> tuple[list[Line], list[Line]]:
-    """The lines above the list, and the lines of the list with their directions, given the headings' indices."""
+    """The lines above the list, and those of the list with their directions. `headings` is by index."""
     direction: Direction | None = None
     start = 0
     if len(set(headings.values())) == 2:
@@ -38,29 +39,32 @@ def under_headings(lines: list[Line], headings: dict[int, Direction]) -> tuple[l
 
 
 def numbered_headings(lines: list[Line]) -> dict[int, Direction]:
-    """A heading is the last such word before a label, unless it answers the clue above and the numbers run on."""
+    """A heading is the last such word before a label, unless it answers the clue above it."""
     found = {at: direction for at, line in enumerate(lines) if (direction := heading_of(line))}
     if sorted(found.values()) == sorted(DIRECTIONS):
         return found
-    labels = [
-        (at, label) for at, line in enumerate(lines) if (label := label_of(line.text)) and not label.scanned
-    ]
-    headings = {}
-    for (above, before), (below, after) in pairwise([(-1, None), *labels]):
+    labelled = [at for at, line in enumerate(lines) if line.label and not line.label.scanned]
+    named = Counter(found.values())
+    headings, current = {}, None
+    for above, below in pairwise([-1, *labelled]):
         at = next((at for at in range(below - 1, above, -1) if at in found), None)
-        if at is None:
+        if at is None or found[at] == current:
             continue
-        runs_on = before and after and (before.number < after.number or before.direction)
-        awaited = before and (before.end == len(lines[above].text) or not lines[above].text.isupper())
-        named_again = sum(direction == found[at] for direction in found.values()) > 1
-        if not (
-            runs_on
-            and awaited
-            and lines[at].text.isalpha()
-            and (named_again or (before and before.direction and lines[at].text.isupper()))
-        ):
-            headings[at] = found[at]
+        if above < 0 or not _is_answer(lines[above], lines[at], lines[below], named[found[at]] > 1):
+            headings[at] = current = found[at]
     return headings
+
+
+def _is_answer(above: Line, word: Line, below: Line, named_again: bool) -> bool:
+    """Whether the word stands bare between two labels that need no heading, the first still unanswered."""
+    if not above.label or not below.label or not word.text.isalpha():
+        return False
+    if above.label.end == len(above.text) and word.number == above.number + 1 and word.text.isupper():
+        return True
+    unanswered = not above.text[above.label.end :].isupper()
+    if below.label.direction:
+        return unanswered and word.text.isupper()
+    return unanswered and named_again and above.label.number < below.label.number
 
 
 def headings_apart(lines: list[Line]) -> list[Line]:
@@ -75,6 +79,8 @@ def headings_apart(lines: list[Line]) -> list[Line]:
 
 def unnumbered_headings(lines: list[Line]) -> dict[int, Direction]:
     """The Across and Down lines that look most alike; any others are answers."""
+    if any(line.direction for line in lines):
+        return {}
     across, down = (
         [at for at, line in enumerate(lines) if heading_of(line) == way][:20] for way in DIRECTIONS
     )

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from crossgrid.grid import Direction
 
@@ -15,7 +16,8 @@ NUMBER = r"(?:[\dIlS][\dIlOoS]{0,2}(?!\w)|\d{1,30}+)"
 _DIGITS = str.maketrans("IlOoS", "11005")
 _REFERENCE = re.compile(
     rf"(?:(?P<heading>{HEADING}[ \t.,:\-–—]{{1,5}})|(?P<prefix>[ADad] ?-?)(?=\d)|(?:[(\[#]|No\. ?)(?=\d))?"
-    rf"(?P<number>{NUMBER})(?:-?(?P<suffix>{SUFFIX})\b(?!['’])|\.? \(?(?P<spaced>{SUFFIX})\b\)?(?=[\s.,:/&]|$))?"
+    rf"(?P<number>{NUMBER})"
+    rf"(?:-?(?P<suffix>{SUFFIX})\b(?!['’])|\.? \(?(?P<spaced>{SUFFIX})\b\)?(?=[\s.,:/&]|$))?"
 )
 _JOINER = re.compile(r"\.? ?(?:[,/&+]|and\b) ?")
 _CLOSER = re.compile(r"[.,:;)\]]{0,2}+(?:\s*+[-–—:=](?=\s++\S|[^\W\d]))?\s*+")
@@ -23,6 +25,8 @@ _NOT_A_LABEL = re.compile(
     r"(?i)(?:\d\d?(?:[a-z]{2})? (?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*+,? \d{4}"
     r"|\d\d?[/.-]\d\d?[/.-]\d{4}|\d{4}-\d\d-\d\d)\W*+$|\d\d? ?[x×] ?\d\d?\b|\d\d?:\d\d\b"
 )
+_OPENS_BODY = re.compile(r"[(?_]|[^\W\da-z]")
+_MOST_LINKED = 40
 _SEE = re.compile(r"(?i)[(\[]?see (?:clue )?(?=[ad]?\d)")
 _DIRECTION = re.compile(rf"(?i)({ACROSS}|acr?|a|h)\.?|(?:{DOWN}|dw?n|d|v)\.?")
 
@@ -33,13 +37,15 @@ Reference = tuple[int, Direction | None]
 class Label:
     """The entries that an item is for. `end` is where its body starts.
 
-    A `scanned` label has letters for digits. One that `heads` a section starts with the heading.
+    A `scanned` label has letters for digits. One that `heads` a section starts with the heading. Its
+    `form` is whether it names a direction, and the marks that close it.
     """
 
     references: tuple[Reference, ...]
     end: int
-    scanned: bool = False
-    heads: bool = False
+    scanned: bool
+    heads: bool
+    form: tuple[bool, str]
 
     @property
     def number(self) -> int:
@@ -59,32 +65,47 @@ def number_of(digits: str) -> int:
     return int(digits.translate(_DIGITS))
 
 
-def label_of(text: str, *, directed: bool = False, section: Direction | None = None) -> Label | None:
-    """The label that starts `text`.
+@lru_cache(maxsize=1024)
+def label_of(text: str, *, directed: bool = True, section: Direction | None = None) -> Label | None:
+    """The label that starts `text`, under the heading `section`.
 
     In `4 Down under` the word is a direction only if the list is `directed`: its labels name directions.
     """
-    match = _REFERENCE.match(text)
-    if not match or _NOT_A_LABEL.match(text):
+    matches = _references(text)
+    if not matches:
         return None
-    matches = [match]
-    while (joiner := _JOINER.match(text, match.end())) and len(matches) < 40:
-        match = _REFERENCE.match(text, joiner.end())
-        if not match or not re.search(r"\d", match["number"]) or text[match.end() :][:1].isalnum():
-            break
-        matches.append(match)
-    references = [_reference(match) for match in matches]
-    last, end = matches[-1], matches[-1].end()
-    if last["spaced"] and not (directed or _ends_link(last, len(matches), section)):
+    first, last = matches[0], matches[-1]
+    references, end = [_reference(match) for match in matches], last.end()
+    if last["spaced"] and (
+        last["heading"] or last["prefix"] or not (directed or _is_direction(matches, section))
+    ):
         references[-1], end = _reference(last, spaced=False), last.end("number")
     closer = _CLOSER.match(text, end)
-    scanned = not matches[0]["number"].isdecimal()
+    marks = closer[0] if closer else ""
+    end += len(marks)
+    scanned = not first["number"].isdecimal()
     # Tables pasted from the web lose the gap, as in `4Fix`; but `4th` and `I'm` are words.
-    if not closer or (
-        not closer[0] and text[end:] and (scanned or not re.match(r"[(?_]|[^\W\da-z]", text[end]))
-    ):
+    if not marks and end < len(text) and (scanned or first["prefix"] or not _OPENS_BODY.match(text, end)):
         return None
-    return Label(tuple(references), closer.end(), scanned, bool(matches[0]["heading"]))
+    form = bool(references[0][1]), marks if end < len(text) else marks + "\n"
+    return Label(tuple(references), end, scanned, bool(first["heading"]), form)
+
+
+def _references(text: str) -> list[re.Match[str]]:
+    match = _REFERENCE.match(text)
+    if not match or _NOT_A_LABEL.match(text) or (match["prefix"] and match["suffix"]):
+        return []
+    matches = [match]
+    while (joiner := _JOINER.match(text, match.end())) and len(matches) < _MOST_LINKED:
+        match = _REFERENCE.match(text, joiner.end())
+        if (
+            not match
+            or not re.search(r"\d", match["number"])
+            or text[match.end() : match.end() + 1].isalnum()
+        ):
+            break
+        matches.append(match)
+    return matches
 
 
 def _reference(match: re.Match[str], spaced: bool = True) -> Reference:
@@ -92,18 +113,20 @@ def _reference(match: re.Match[str], spaced: bool = True) -> Reference:
     return number_of(match["number"]), direction_named(word.strip(" -")) if word else None
 
 
-def _ends_link(last: re.Match[str], entries: int, section: Direction | None) -> bool:
-    """Whether the word after a link's last number is a direction: `5 & 2 down`, but not `2,3 DOWN UNDER`."""
-    word, rest = last["spaced"], last.string[last.end() :].split()
-    if entries == 1 or word.islower() or not rest:
-        return entries > 1
-    starts_text = word.isupper() or rest[0].islower()
-    return not starts_text or (len(word) > 1 and direction_named(word) != section and len(rest) >= entries)
+def _is_direction(matches: list[re.Match[str]], section: Direction | None) -> bool:
+    """Whether the word after the last number is a direction: `5 & 2 down`, but not `2,3 DOWN UNDER`."""
+    word, rest = matches[-1]["spaced"], matches[-1].string[matches[-1].end() :].split()
+    repeats_heading = direction_named(word) == section
+    if len(matches) == 1:
+        return repeats_heading and not word.isupper() and bool(rest) and (rest[0].isupper() or rest[0] == ":")
+    if word.islower() or not rest or not (word.isupper() or rest[0].islower()):
+        return True
+    return len(word) > 1 and not repeats_heading and len(rest) >= len(matches)
 
 
 def whole_label(text: str) -> Label | None:
     """The label, if `text` is nothing else."""
-    label = label_of(text, directed=True)
+    label = label_of(text)
     return label if label and label.end == len(text) else None
 
 

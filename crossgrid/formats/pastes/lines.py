@@ -5,6 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 
 from crossgrid.errors import InputError
+from crossgrid.formats.pastes.labels import Label, label_of
 from crossgrid.grid import Direction
 
 MAX_CHARACTERS = 1_000_000
@@ -30,6 +31,10 @@ class Line:
     text: str
     apart: bool = False
     direction: Direction | None = None
+
+    @property
+    def label(self) -> Label | None:
+        return label_of(self.text)
 
     def error(self, problem: str) -> InputError:
         excerpt = " ".join(self.text.split())

@@ -3,21 +3,25 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from crossgrid.answers import MAX_ANSWERS
-from crossgrid.formats.pastes.labels import HEADING, NUMBER, SUFFIX, direction_named, label_of, number_of
+from crossgrid.formats.pastes.labels import HEADING, NUMBER, SUFFIX, direction_named, number_of
 from crossgrid.formats.pastes.lines import Line
-from crossgrid.formats.pastes.spelling import ENUMERATION, FULL_STOP, in_capitals, words_of
+from crossgrid.formats.pastes.spelling import ENUMERATION, FULL_STOP, in_capitals
 from crossgrid.grid import Direction
+from crossgrid.letters import words_of
 
-_START = re.compile(
-    rf"(?:\b{HEADING}(?P<mark>[\s.,:\-–—]{{1,6}})|(?<![^\s.,;])|(?<=—))"
-    rf"(?P<label>(?P<prefix>[AD](?=\d))?(?P<number>{NUMBER})(?P<suffix>-?{SUFFIX}| (?:[Aa]cross|[Dd]own)(?= \w))?"
-    rf"(?:(?: ?[,/&] ?| and )\d{{1,3}}{SUFFIX}?\b){{0,12}})(?:[.,:)]?\s|\.(?=[^\W\d])|(?<=\d)(?=[A-Z][a-z]))"
+_CANDIDATE = re.compile(
+    rf"(?<![^\s.,;:—])(?P<label>(?P<prefix>[AD](?=\d))?(?P<number>{NUMBER})"
+    rf"(?P<suffix>-?{SUFFIX}| (?:[Aa]cross|[Dd]own)(?= \w))?)"
+    r"(?:[.,:)]?\s|\.(?=[^\W\d])|(?<=\d)(?=[A-Z][a-z])|(?=[,/&]\d{1,3}\b))"
 )
-_TWO_NUMBERS = re.compile(r"(?m)[^\d\n][ .,;:—][AD]?\d")
+_HEADING_BEFORE = re.compile(rf"\b{HEADING}([\s.,:\-–—]{{1,6}})$")
+_LABEL_INSIDE = re.compile(r"[^\d\n][ .,;:—][AD]?\d")
+_CELLS = re.compile(r"[\t|]|[,;](?:[^\s\d]|\d++(?:[,;]\D|$))")
 _STOP = re.compile(rf"{FULL_STOP}(?!\S)|;")
+_LONGEST_ITEM = 500
 
 
 @dataclass(frozen=True)
@@ -28,125 +32,157 @@ class Cut:
     label: int
     body: int
     number: int
-    heading: Direction | None
+    heading: Direction | None = None
 
 
 def unwrap(lines: list[Line]) -> list[Line] | None:
     """The same list with an item to a line, or None if it does not run on."""
+    text = "\n".join(line.text for line in lines)
+    labelled = sum(bool(line.label and not line.label.scanned) for line in lines)
+    in_columns = sum(bool(_CELLS.search(line.text.strip())) for line in lines) > len(lines) / 2
+    if in_columns or len(_LABEL_INSIDE.findall(text)) <= labelled / 4:
+        return None
     text = "\n".join(" ".join(line.text.split()) for line in lines)
-    if not _TWO_NUMBERS.search(text) or sum("\t" in line.text.strip() for line in lines) > len(lines) / 2:
-        return None
-    starts = list(_START.finditer(text))[: 10 * MAX_ANSWERS]
-    enumerated = len(ENUMERATION.findall(text)) > sum(match["number"].isdecimal() for match in starts) / 2
-    cuts = _cuts(text, starts, enumerated)
+    cuts, enumerated = _cuts(text)
     ends = [*(cut.start for cut in cuts[1:]), len(text)]
-    bodies = [text[cut.body : end] for cut, end in zip(cuts, ends, strict=False)]
-    inside = sum(cut.start > 0 and text[cut.start - 1] != "\n" for cut in cuts[1:])
+    bodies = [
+        text[cut.body : min(end, cut.body + _LONGEST_ITEM)] for cut, end in zip(cuts, ends, strict=False)
+    ]
+    lines_cut = 1 + sum("\n" in text[a.label : b.label] for a, b in pairwise(cuts))
     rising = sum(a.number < b.number or bool(b.heading) for a, b in pairwise(cuts))
-    simple = sum(_is_simple(body, enumerated) for body in bodies)
-    if inside < max(1, len(cuts) / 4) or rising < 0.6 * (len(cuts) - 1) or simple < 0.8 * len(cuts):
-        return None
-    return list(_items(lines, text, cuts, ends))
+    runs_on = (
+        len(cuts) > 1.25 * max(labelled, len(ENUMERATION.findall(text)) / 2 if enumerated else lines_cut, 1)
+        and rising >= 0.6 * (len(cuts) - 1)
+        and sum(_is_plain(body, enumerated) for body in bodies) >= 0.8 * len(cuts)
+    )
+    return list(_items(lines, text, cuts, ends)) if runs_on else None
 
 
-def _is_simple(body: str, enumerated: bool) -> bool:
+def _is_plain(body: str, enumerated: bool) -> bool:
     """Only answers, or clues closed by enumerations, can run on: comments would hide where an item ends."""
     if enumerated:
-        return bool(ENUMERATION.search(body))
-    answer = ENUMERATION.sub("", _STOP.split(body, maxsplit=1)[0]).strip()
-    mixed = re.search(r"\b[A-Z]{4}", answer) and not in_capitals(answer)
-    return bool(words_of(answer.replace("\n", " "))) and not mixed and not re.search(r" [-–] ", answer)
+        return bool(ENUMERATION.search(body) or body.startswith("See"))
+    answer = ENUMERATION.sub("", _STOP.split(body, maxsplit=1)[0]).replace("&", "").strip()
+    has_comment = re.search(r" [-–] ", answer) or (
+        re.search(r"\b[A-Z]{4}", answer) and not in_capitals(answer)
+    )
+    return bool(words_of(answer.replace("\n", " "))) and not has_comment
 
 
-def _cuts(text: str, starts: list[re.Match[str]], enumerated: bool) -> list[Cut]:
-    """Tells labels from numbers within answers and clues, by what precedes them and by their order."""
-    marked = [
-        text[max(0, match.start() - 2) : match.start()].rstrip().endswith((*".,;",)) for match in starts
-    ]
-    punctuated = sum(marked) > len(starts) / 3
-    numbers = [number_of(match["number"]) for match in starts]
+def _cuts(text: str) -> tuple[list[Cut], bool]:
+    """Where items start, and whether enumerations close them. Other numbers are part of answers and clues."""
+    masked, enumerations = ENUMERATION.subn(lambda found: ")" * len(found[0]), text)
+    found = list(islice(_CANDIDATE.finditer(masked), 10 * MAX_ANSWERS))
+    in_figures = [match for match in found if match["number"].isdecimal()]
+    enumerated = enumerations > len(in_figures) / 2
+    punctuated = sum(_is_marked(text[max(0, m.start() - 2) : m.start()]) for m in found) > len(found) / 3
     cuts: list[Cut] = []
-    for i, match in enumerate(starts):
-        last = cuts[-1].number if cuts else 0
-        before = text[max(cuts[-1].body if cuts else 0, match.start() - 500) : match.start()]
-        heading = direction_named(match[1] or "")
-        if heading and cuts and not _is_heading(match, before, numbers[i] <= last):
-            # The word ends an answer, as in `5 Sit down. 6 Area`.
-            heading, before = None, before + match[1]
-            marked[i] = bool(match["mark"].strip())
-        after = next(
-            (
-                n
-                for n, m in zip(numbers[i + 1 : i + 4], starts[i + 1 : i + 4], strict=True)
-                if m["number"].isdecimal()
-            ),
-            0,
-        )
-        in_step = last < numbers[i] <= last + 40 and not last < after <= numbers[i]
-        digits = any(map(str.isdecimal, match["number"]))
-        if heading or not cuts:
-            is_label = bool(heading) or (before[-1:] in "\n" and numbers[i] < 20 and (digits or after > 1))
-        elif len(before.strip()) < 2 and before.strip() != "?":
-            is_label = False
-        elif enumerated:
-            is_label = _closes_clue(before) and (digits or in_step)
-        elif re.search(r"(?i)\bsee\s+$", before):
-            is_label = False
-        elif marked[i]:
-            is_label = in_step or (digits and not _after_prose(before))
+    for at, match in enumerate(found):
+        cut = Cut(match.start(), match.start(), match.end(), number_of(match["number"]))
+        last = cuts[-1] if cuts else None
+        before = text[max(last.body if last else 0, cut.start - _LONGEST_ITEM) : cut.start]
+        coming = next((int(m["number"]) for m in found[at + 1 : at + 4] if m["number"].isdecimal()), 0)
+        if heading := _heading(before, first=not last, restarts=not last or cut.number <= last.number):
+            cuts.append(replace(cut, start=cut.start - len(heading[0]), heading=direction_named(heading[1])))
+        elif not last:
+            opens = before[-1:] in "\n" and cut.number < 20 and coming > cut.number
+            cuts += [cut] * opens
         else:
-            ends_answer = text[match.end() - 2] in ".," and re.match(r"\d", text[match.end() :][:1])
-            directed = match["prefix"] or match["suffix"]
-            is_label = not ends_answer and (
-                in_step or bool(directed) if digits else in_step and not punctuated
-            )
-            is_label |= not punctuated and digits and text[match.end() :][:1].isalpha()
-        if is_label:
-            start = match.start() if heading else match.start("label")
-            cuts.append(Cut(start, match.start("label"), match.end(), numbers[i], heading))
-    return cuts
+            cuts += [cut] * _is_label(match, before, (last.number, coming), enumerated, punctuated)
+    return cuts, enumerated
 
 
-def _is_heading(match: re.Match[str], before: str, restarts: bool) -> bool:
-    return bool(before.strip()) and (restarts or bool(re.search("[:—]", match["mark"])))
+def _heading(before: str, first: bool, restarts: bool) -> re.Match[str] | None:
+    """The heading that the text ends with. In `5 Sit down. 6 Area` the numbers show that there is none."""
+    match = _HEADING_BEFORE.search(before, max(0, len(before) - 40))
+    if not match or first:
+        return match
+    return match if before[: match.start()].strip() and (restarts or re.search("[:—]", match[2])) else None
 
 
-def _closes_clue(text: str) -> bool:
-    """Whether the text ends in an enumeration, perhaps with an answer after it, or is a referral."""
-    *clue, rest = ENUMERATION.split(text)
-    return (bool(clue) and in_capitals(rest)) or bool(re.match(r"See \d", text))
+def _is_marked(before: str) -> bool:
+    return before.rstrip().endswith((".", ",", ";"))
 
 
-def _after_prose(text: str) -> bool:
-    return any(part.strip(" .,;\n") for part in _STOP.split(text)[1:])
+def _is_label(
+    match: re.Match[str], before: str, around: tuple[int, int], enumerated: bool, punctuated: bool
+) -> bool:
+    """Whether a number starts an item, given the text since the last label, and the numbers `around` it."""
+    (last, coming), number = around, number_of(match["number"])
+    more_follow = coming > number
+    in_step = last < number <= last + (40 if more_follow else 12) and not last < coming <= number
+    if re.fullmatch(r"[\s,/&\d]*+(?:and |\w )?", before) and not re.search(r"\d\d[,.;]? $", before):
+        return False
+    if re.search(r"(?i)\bsee\s$", before[-5:]) and (punctuated or enumerated):
+        return False
+    has_digit = any(map(str.isdecimal, match["number"]))
+    if enumerated:
+        *clue, rest = ENUMERATION.split(before)
+        closed = (clue and in_capitals(rest) and rest[-1:].isspace()) or re.fullmatch(
+            r"See \d+ ?\w*\W+", before
+        )
+        return bool(closed) and (has_digit or in_step)
+    # After an answer's full stop and more words, a number is more likely part of a footer.
+    if any(part.strip(" .,;\n") for part in _STOP.split(before)[1:]):
+        return in_step and _is_marked(before) and (more_follow or before.rstrip().endswith("."))
+    if _is_marked(before):
+        return in_step or has_digit
+    following = match.string[match.end() : match.end() + 1]
+    if not punctuated:
+        return in_step or (has_digit and following.isalpha())
+    ends_answer = _is_marked(match[0]) and (following.isdecimal() or not following)
+    return has_digit and in_step and not ends_answer and not following.islower()
 
 
 def _items(lines: list[Line], text: str, cuts: list[Cut], ends: list[int]) -> Iterator[Line]:
-    def rows(start: int, end: int) -> Iterator[Line]:
+    def rows(start: int, end: int, at: int) -> Iterator[Line]:
         for offset, row in enumerate(text[start:end].split("\n")):
             if row.strip(" .,;:-–—"):
-                yield Line(lines[at + offset].number, row.strip(), offset > 0 and lines[at + offset].apart)
+                line = lines[at + offset]
+                yield Line(line.number, row.strip(), offset > 0 and line.apart, direction)
 
     at, direction = 0, None
-    yield from rows(0, cuts[0].start)
+    yield from rows(0, cuts[0].start, 0)
     for cut, position, end in zip(cuts, [0, *(cut.label for cut in cuts)], ends, strict=False):
         at += text.count("\n", position, cut.label)
         direction = cut.heading or direction
-        first, *others = rows(cut.label, end)
-        while others and _continues(first.text, others[0], last=end == len(text)):
-            first = replace(first, text=f"{first.text} {others.pop(0).text}")
-        yield from (replace(line, direction=direction) for line in (first, *others))
+        item, *others = rows(cut.label, end, at)
+        while (
+            others and len(item.text) < _LONGEST_ITEM and _continues(item, others[0], last=end == len(text))
+        ):
+            item = replace(item, text=f"{item.text} {others.pop(0).text}")
+        yield from _closed(item, last=end == len(text))
+        yield from others
 
 
-def _continues(text: str, line: Line, last: bool) -> bool:
+def _closed(item: Line, last: bool) -> list[Line]:
+    """Where commas end items, a full stop only abbreviates. In the last item, it starts a footer."""
+    start = item.label.end if item.label else 0
+    stop = _STOP.search(item.text, start)
+    if not stop or stop.end() == len(item.text) or ENUMERATION.search(item.text):
+        return [item]
+    if last:
+        return [
+            replace(item, text=item.text[: stop.end()]),
+            replace(item, text=item.text[stop.end() :].strip()),
+        ]
+    is_abbreviated = item.text.endswith((",", ";"))
+    return [
+        replace(item, text=item.text[:start] + item.text[start:].replace(". ", " "))
+        if is_abbreviated
+        else item
+    ]
+
+
+def _continues(item: Line, line: Line, last: bool) -> bool:
     """Whether the line carries on an item. After the last item, it may be a footer instead."""
-    label = label_of(text)
-    if text.endswith("-") or (label and label.end == len(text)):
+    body = item.text[item.label.end :] if item.label else item.text
+    if not body or body.endswith("-") or ENUMERATION.search(f"{body[-20:].rpartition(')')[2]} {line.text}"):
         return True
-    if _STOP.search(text[label.end if label else 0 :]) and not ENUMERATION.search(line.text):
+    if _STOP.search(body):
         return False
-    if not last or ENUMERATION.search(line.text):
-        return len(text) < 1000
-    short = len(line.text.split()) <= 3 and line.text.endswith(".")
-    alike = line.text[0].islower() or short or (text.isupper() and line.text.isupper())
-    return alike and not line.apart and bool(words_of(line.text)) and len(text) < 1000
+    if not last:
+        return True
+    closes = len(line.text.split()) <= 3 and line.text.endswith(".")
+    alike = line.text[0].islower() or closes or (body.isupper() and line.text.isupper())
+    return alike and not line.apart and bool(words_of(line.text))

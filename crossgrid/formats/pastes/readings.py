@@ -5,20 +5,19 @@ from dataclasses import dataclass
 
 from crossgrid.formats.pastes.labels import Reference
 from crossgrid.formats.pastes.lines import Line
-from crossgrid.formats.pastes.spelling import Words, in_capitals, lengths_of, size, words_of
-from crossgrid.formats.pastes.spots import Body, Spot
+from crossgrid.formats.pastes.spelling import Enumeration, size
+from crossgrid.formats.pastes.spots import AFTER_ENUMERATION, MARKED, NEXT_LINE, Body, Spot
 from crossgrid.formats.pastes.style import Style, mixes_cases, remainder
+from crossgrid.letters import Words, words_of
 from crossgrid.puzzle import UNKNOWN
 
-_NOT_KNOWN = re.compile(
-    r"(?:[?_–—-]|\.\.\.|…|[(\[](?i:\?|unknown|illegible|missing|blank)[)\]]|unknown|N/A|n/a)?[.,;]?"
-)
-_TRIMMED = " \t\n|—–→=~:;,>-"
+_PUNCTUATION = " \t\n|—–→=~:;,>-"
+_CLUE_WITHOUT_ANSWER = re.compile(r"^\?\s|(?:^|\s)~$|[\s:]\?$")
 
 
 @dataclass(frozen=True)
 class Reading:
-    """`words` is empty if even the length is unknown. The reading took `lines` lines of the item."""
+    """`words` is empty if even the length is unknown. The reading took `lines` lines of the body."""
 
     words: Words
     clue: str = ""
@@ -26,31 +25,20 @@ class Reading:
     referral: Reference | None = None
 
 
-def is_unknown(body: Body) -> bool:
-    return bool(_NOT_KNOWN.fullmatch(body.text.partition("\n")[0]))
-
-
 def read_body(body: Body, style: Style, line: Line) -> Reading:
-    if is_unknown(body):
+    if body.is_blank:
         return Reading(())
     if spot := answer_spot(body, style):
-        return _with_answer(body, spot, style, line)
+        return _answer(body, spot, style, line)
     top = body.text.partition("\n")[0]
-    if body.enumerations and (style.enumerated or body.enumerations[0].start() < len(top)):
-        first = body.enumerations[0].end()
-        line_end = first + len(body.text[first:].partition("\n")[0])
-        found = [found for found in body.enumerations if found.end() <= line_end][-1]
-        words = tuple(UNKNOWN * length for length in lengths_of(found))
-        clue = (
-            _clue(body.text[: found.end()])
-            if body.text[: found.start()].strip(" ?~\t")
-            else _clue(body.text[found.end() : line_end])
-        )
-        return Reading(words, clue, _lines(body, found.end()), body.referral)
+    if body.enumerations and (
+        body.enumerations[0].start < len(top) or (style.enumerated and not body.referral)
+    ):
+        return _lengths(body, line)
     if body.referral:
         return Reading((), _clue(top), referral=body.referral)
-    if gap := re.search(r"^\?\s|(?:^|\s)~$|[\s:]\?$", top):
-        return Reading((), _clue(top[: gap.start()] + top[gap.end() :]))
+    if _CLUE_WITHOUT_ANSWER.search(top):
+        return Reading((), _clue(_CLUE_WITHOUT_ANSWER.sub("", top)))
     if size(words_of(top)) == 1:
         raise line.error("an entry has at least two letters; a length goes in brackets")
     raise line.error("cannot find an answer or a length here")
@@ -58,97 +46,102 @@ def read_body(body: Body, style: Style, line: Line) -> Reading:
 
 def answer_spot(body: Body, style: Style) -> Spot | None:
     """The answer where the style has it, or else where an item out of style leaves no doubt."""
-    spots = body.spots
-    if style.position in spots and style.position:
-        spot = spots[style.position]
-        if not body.referral or style.position[1] or style.position[0] == "marked" or body.fit(spot):
+    place, capitals = style.position or ("", False)
+    spot = body.spots.get((place, capitals))
+    if spot and (not body.referral or capitals or place == MARKED or body.fit(spot)):
+        return spot
+    if not capitals and place and not body.referral and (spot := body.spots.get((place, True))):
+        return spot
+    for (other_place, _), spot in body.spots.items():
+        if spot.capitals and _is_evident(body, spot, other_place, style):
             return spot
-    for (_, capitals), spot in spots.items():
-        alone = not body.enumerations and not remainder(body, spot)
-        if capitals and (
-            alone or (body.fit(spot) and style.has_lower_case and (spot.whole or bool(style.position)))
-        ):
-            return spot
-    if not style.position or body.referral:
-        return None
-    place, capitals = style.position
-    other = spots.get((place, not capitals))
-    if not other or not capitals:
-        return other
-    if bool(remainder(body, other)) != style.annotated or mixes_cases(body.text[other.start : other.end]):
-        return None
-    brief = len(other.words) <= (1 if style.annotated else 3) and place != "next line"
-    return other if (body.fit(other) if body.enumerations else brief) else None
+    spot = body.spots.get((place, False))
+    return spot if spot and not body.referral and _passes_in_lower_case(body, spot, place, style) else None
 
 
-def _with_answer(body: Body, spot: Spot, style: Style, line: Line) -> Reading:
-    text, words = body.text, spot.words
-    written = text[spot.start : spot.end]
+def _is_evident(body: Body, spot: Spot, place: str, style: Style) -> bool:
+    """Whether capitals in an unusual place are the answer, and not part of a clue like `NBA star (3)`."""
+    if not body.enumerations:
+        return not remainder(body, spot)
+    if place == AFTER_ENUMERATION and spot.whole and "\n" not in body.text[: spot.start]:
+        return True
+    stands_out = place == AFTER_ENUMERATION or not remainder(body, spot) or (spot.whole and style.position)
+    return bool(stands_out and style.has_lower_case and body.fit(spot))
+
+
+def _passes_in_lower_case(body: Body, spot: Spot, place: str, style: Style) -> bool:
+    if bool(remainder(body, spot)) != style.annotated or mixes_cases(body, spot):
+        return False
+    if body.enumerations:
+        return bool(body.fit(spot)) or (len(spot.words) == 1 and not style.annotated)
+    return len(spot.words) <= (1 if style.annotated else 3) and place != NEXT_LINE
+
+
+def _line_end(body: Body, position: int) -> int:
+    end = body.text.find("\n", position)
+    return len(body.text) if end < 0 else end
+
+
+def _lengths(body: Body, line: Line) -> Reading:
+    end = _line_end(body, body.enumerations[0].end)
+    *others, last = body.enumerations
+    if any(not re.match(r",? [a-z]", body.text[found.end : found.end + 3]) for found in others):
+        raise line.error("there is more than one length here")
+    follows_clue = body.text[: last.start].strip(" ?~\t")
+    clue = body.text[: last.end] if follows_clue else body.text[last.end : end]
+    words = tuple(UNKNOWN * length for length in last.lengths)
+    return Reading(words, _clue(clue), body.text.count("\n", 0, end) + 1, body.referral)
+
+
+def _answer(body: Body, spot: Spot, style: Style, line: Line) -> Reading:
+    words, end = spot.words, _line_end(body, spot.end)
     enumeration = body.fit(spot)
-    if not enumeration:
-        _require_no_doubt(body, spot, style, line)
-    elif len(lengths := lengths_of(enumeration)) > 1:
-        letters = "".join(words)
-        words = tuple(letters[sum(lengths[:i]) :][:length] for i, length in enumerate(lengths))
-    end = spot.end + len(text[spot.end :].partition("\n")[0])
-    if enumeration and (enumeration.end() < end or style.enumerated):
-        before = text[: spot.start].replace(enumeration[0], "").strip(_TRIMMED)
-        between = text[spot.end : enumeration.start()].strip(_TRIMMED + ".")
-        if enumeration.end() <= spot.start and before:
-            clue = text[: enumeration.end()]
-        elif before:
-            clue = f"{before} {enumeration[0]}"
-        elif between:
-            clue = text[spot.end : enumeration.end()]
-        else:
-            clue = text[max(spot.end, enumeration.end()) : end]
-        end = max(end, enumeration.end())
+    if enumeration and (enumeration.end <= end or style.enumerated):
+        clue = _enumerated_clue(body, spot, enumeration)
+        words = enumeration.divide(words) if len(enumeration.lengths) > 1 else words
+        end = max(end, enumeration.end)
     else:
-        clue = text[: spot.start].rstrip("([{") or text[spot.end : end]
-    if (
-        re.search(r"(\w{3,})/\w{3,}", written)
-        and len(set(map(len, words))) == 1
-        and not enumeration
-        and not re.match(r"\w+ ?\w* ?[,/&]", line.text)
-    ):
-        raise line.error("cannot tell which of these is the answer")
-    return Reading(words, _clue(clue), _lines(body, end), body.referral)
+        _require_no_doubt(body, spot, style, line)
+        clue = body.text[: spot.start].rstrip("([{") or body.text[spot.end : end]
+    return Reading(words, _clue(clue), body.text.count("\n", 0, end) + 1, body.referral)
+
+
+def _enumerated_clue(body: Body, spot: Spot, enumeration: Enumeration) -> str:
+    """The text that the enumeration closes, with it; or else what follows both it and the answer."""
+    text = body.text
+    if text[: min(spot.start, enumeration.start)].strip(_PUNCTUATION):
+        if enumeration.end <= spot.start:
+            return text[: enumeration.end]
+        return f"{text[: spot.start].strip(_PUNCTUATION)} {text[enumeration.start : enumeration.end]}"
+    if text[spot.end : enumeration.start].strip(_PUNCTUATION + "."):
+        return text[spot.end : enumeration.end]
+    return text[max(spot.end, enumeration.end) : _line_end(body, spot.end)]
 
 
 def _require_no_doubt(body: Body, spot: Spot, style: Style, line: Line) -> None:
     """Refuses an answer that its enumeration contradicts, or that has none and might be longer or shorter."""
+    text = body.text
     for found in body.enumerations:
-        between = body.text[min(spot.end, found.end()) : max(spot.start, found.start())]
+        between = text[min(spot.end, found.end) : max(spot.start, found.start)]
         if style.enumerated or not between.strip(" \t~"):
-            raise line.error(
-                f"{' '.join(spot.words)[:40]} has {size(spot.words)} letters, but the length given is {found[0]}"
-            )
-    rest = remainder(body, spot)
-    written = body.text[spot.start : spot.end]
-    cut_short = (
-        not style.annotated
-        and rest[:1] not in "([{#/"
-        and (
-            re.search(r"\b[A-Z]{2,}\b", rest)
-            if in_capitals(written)
-            else words_of(rest) and body.text[spot.end] not in ".;"
-        )
-    )
-    if (
-        spot.vague
-        or cut_short
-        or body.text[spot.end :][:1] in {*"([{"} - {found[0][0] for found in body.enumerations}
-    ):
-        raise line.error(
-            "cannot tell where the answer ends; put a dash between it and other text, or add its length"
-        )
+            answer = " ".join(spot.words)[:40]
+            raise line.error(f"{answer} has {spot.size} letters, but the length given is {found.total}")
+    if spot.vague or text[spot.end : spot.end + 1] in ("(", "[", "{") or _has_rival(body, spot, style, line):
+        raise line.error("cannot tell where the answer ends; add its length, or put any comment after a dash")
+
+
+def _has_rival(body: Body, spot: Spot, style: Style, line: Line) -> bool:
+    """Whether more of the answer, or an alternative to it, may follow: `ICE - CREAM`, `AMEND/EMEND`."""
+    is_link = line.label and len(line.label.references) > 1
+    if "/" in body.text[spot.start : spot.end] and not is_link:
+        return len(spot.words) == 2 and len(spot.words[0]) == len(spot.words[1]) > 2
+    rest = "" if style.annotated else remainder(body, spot)
+    if rest[:1] in "([{#/":
+        return False
+    return bool(re.search(r"\b[A-Z]{2,}\b", rest) if spot.capitals else words_of(rest))
 
 
 def _clue(text: str) -> str:
     """The clue on one line. Of several cells, the longest is taken for the clue."""
-    cell = max(text.strip(_TRIMMED).split("\t"), key=len)
-    return " ".join(re.sub(r"^\.(?!\.)", "", cell).split())
-
-
-def _lines(body: Body, end: int) -> int:
-    return body.text.count("\n", 0, end) + 1
+    cell = max(text.strip(_PUNCTUATION).split("\t"), key=len)
+    return " ".join(cell.removeprefix(". ").split()) if cell != "." else ""

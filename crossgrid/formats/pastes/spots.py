@@ -1,26 +1,28 @@
 """Everything in an item's body that could be its answer."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from itertools import islice, takewhile
 
 from crossgrid.formats.pastes.labels import Reference, referral
-from crossgrid.formats.pastes.spelling import (
-    ENUMERATION,
-    FULL_STOP,
-    Words,
-    in_capitals,
-    lengths_of,
-    size,
-    words_of,
-)
+from crossgrid.formats.pastes.spelling import FULL_STOP, Enumeration, enumerations_in, in_capitals, size
+from crossgrid.letters import Words, words_of
 
 _SEPARATOR = re.compile(
-    rf"[\t\n|—→=~(\[{{]|[)\]}}]$|(?<!\S)(?:-++>?|–|#|//)(?!\S)| (?:[-–](?=\w)|#)|[:;](?!\d)|{FULL_STOP}(?= )|(?<=\w{{3}})\.\.\.|…"
+    r"(?=[^\w'])(?:[\t\n|—→=~(\[{…]|[)\]}]$|(?<!\S)(?:-++>?|–|//)(?!\S)|(?<= )(?:[-–](?=\w)|#)"
+    rf"|[:;](?!\d)|\.\.\.(?= )|(?=\. ){FULL_STOP})"
 )
-_LEAD_IN = re.compile(r"(?:[\s|—–→=~:;.,…>)\]-]|(?i:answer|ans|solution) ?[:=])*+")
+_LEAD_IN = re.compile(r"(?:[\s|—–→=~:;,…>)\]-]|\.++(?!\S)|(?i:answer|ans|solution) ?[:=])*+")
 _BRACKETED = re.compile(r"[(\[{]([^()\[\]{}\n]++)[)\]}][.,;]?$")
+_BLANK = re.compile(
+    r"(?:[?_–—…-]|\.\.\.|[(\[](?i:\?|unknown|illegible|missing|blank)[)\]]|unknown|N/A|n/a)?[.,;]?(?:\n|$)"
+)
+# Capitals before one of these may be wordplay, as in `AMEND MEN (chaps) in AD`.
+_ASIDE = re.compile(r" ?(?:=|[(\[{]\D)")
 _WORD = re.compile(r"\S+")
+
+FIRST, MARKED, AFTER_ENUMERATION, NEXT_LINE = "first", "after ~", "after the enumeration", "next line"
 
 # A place in the body, and whether only capitals count there.
 Position = tuple[str, bool]
@@ -33,6 +35,8 @@ class Spot:
     start: int
     end: int
     words: Words
+    size: int
+    capitals: bool
     whole: bool = True
     vague: bool = False
 
@@ -43,137 +47,131 @@ class Body:
 
     text: str
     spots: dict[Position, Spot]
-    places: frozenset[str]
-    enumerations: tuple[re.Match[str], ...] = ()
+    places: Collection[str]
+    enumerations: tuple[Enumeration, ...] = ()
     referral: Reference | None = None
 
-    def fit(self, spot: Spot) -> re.Match[str] | None:
+    @property
+    def is_blank(self) -> bool:
+        """Whether it says only that the answer is not known."""
+        return bool(_BLANK.match(self.text))
+
+    def fit(self, spot: Spot) -> Enumeration | None:
         """The enumeration that agrees with the spot, if any does."""
-        return next(
-            (found for found in self.enumerations if sum(lengths_of(found)) == size(spot.words)), None
-        )
+        for enumeration in self.enumerations:
+            if enumeration.total == spot.size:
+                return enumeration
+        return None
 
 
 def body_of(text: str, sentences: bool) -> Body:
     """`sentences` says that what follows an answer in this list starts with a capital."""
-    if text.isascii() and text.isalnum() and len(text) > 1:
-        spot = Spot(0, len(text), words_of(text))
-        forms = (False, True) if in_capitals(text) else (False,)
-        return Body(text, {("first", capitals): spot for capitals in forms}, frozenset(["first"]))
-    enumerations = tuple(ENUMERATION.finditer(text))[:10]
-    totals = {sum(lengths_of(found)) for found in enumerations}
-    spots, places, target = {}, set(), None
-    for place, start in _places(text, enumerations):
-        field = _field(text, start)
-        if not field:
+    if text.isalnum() and (spot := _spot(text, 0, len(text))):
+        return Body(text, {(FIRST, False): spot, (FIRST, spot.capitals): spot}, [FIRST])
+    enumerations = enumerations_in(text)
+    totals = {enumeration.total for enumeration in enumerations}
+    top = text.partition("\n")[0]
+    spots, places, target = {}, [], referral(top)
+    for place, start in _places(text, top, enumerations):
+        separator = _SEPARATOR.search(text, start)
+        field = text[start : separator.start() if separator else None].rstrip()
+        if not field or (see := referral(field)):
+            target = target or (see if field else None)
             continue
-        if see := referral(field) or (
-            referral(text[start:].partition("\n")[0]) if place == "first" else None
-        ):
-            target = target or see
-            continue
-        places.add(place)
-        words = words_of(field)
-        if size(words) > 1:
-            spots[place, False] = Spot(start, start + len(field), words)
-        if place != "marked" and (spot := _capitals(field, start, words, totals, sentences)):
+        places.append(place)
+        if whole := _spot(text, start, start + len(field)):
+            spots[place, False] = whole
+        spot = whole if whole and whole.capitals else None
+        if place != MARKED and (not spot or (spot.size not in totals and _ASIDE.match(text, spot.end))):
+            spot = _leading_capitals(text, start, field, totals, sentences) or spot
+        if spot:
             spots[place, True] = spot
-    if not target and (spot := _trailing_capitals(text, totals)):
+    if not target and MARKED not in places and (spot := _trailing_capitals(top, enumerations, totals)):
         spots["end", True] = spot
-        places.add("end")
-    return Body(text, spots, frozenset(places), enumerations, target or referral(text.partition("\n")[0]))
+        places.append("end")
+    return Body(text, spots, places, enumerations, target)
 
 
-def _field(text: str, start: int) -> str:
-    separator = _SEPARATOR.search(text, start)
-    return text[start : separator.start() if separator else len(text)].rstrip()
+def _spot(text: str, start: int, end: int, whole: bool = True, vague: bool = False) -> Spot | None:
+    written = text[start:end]
+    words = words_of(written)
+    letters = size(words)
+    if letters < 2 or not (whole or any(map(str.isalpha, written))):
+        return None
+    return Spot(start, end, words, letters, in_capitals(written), whole, vague)
 
 
-def _places(text: str, enumerations: tuple[re.Match[str], ...]) -> Iterator[tuple[str, int]]:
+def _places(text: str, top: str, enumerations: tuple[Enumeration, ...]) -> Iterator[tuple[str, int]]:
+    """The name and start of each field in which lists are known to keep their answers."""
+
     def after(position: int) -> int:
         lead_in = _LEAD_IN.match(text, position)
         return lead_in.end() if lead_in else position
 
-    top = text.partition("\n")[0]
-    if mark := [*re.finditer(r"(?<!\S)~(?!\S)", top)]:
-        yield "marked", mark[-1].end() + (top[mark[-1].end() :][:1] == " ")
-        yield "first", 0
+    if (mark := f" {top} ".rfind(" ~ ")) >= 0:
+        yield MARKED, min(mark + 2, len(top))
+        yield FIRST, 0
         return
-    yield "first", after(0) if not top.startswith("\t") else 0
+    yield FIRST, 0 if top.startswith("\t") else after(0)
     if enumerations:
-        yield "after enumeration", after(_closing(text, enumerations).end())
-    for column, tab in enumerate([*re.finditer("\t", top)][:20]):
-        yield f"cell {column}", tab.end()
-    separators = [found.end() for found in _SEPARATOR.finditer(top.rstrip(".;")) if found[0] not in "([{"]
-    if separators and "\t" not in top:
-        yield "second", after(separators[0])
-        yield "last", after(separators[-1])
-    if bracketed := _BRACKETED.search(top):
-        if not enumerations or enumerations[-1].start() != bracketed.start():
-            yield "brackets", bracketed.start(1)
+        # An enumeration that the clue's own words follow is part of the clue.
+        closing = (
+            found for found in enumerations if not re.match(r",? [a-z]", text[found.end : found.end + 3])
+        )
+        yield AFTER_ENUMERATION, after(next(closing, enumerations[0]).end)
+    if "\t" in top:
+        yield from ((f"cell {at}", tab.end()) for at, tab in enumerate(islice(re.finditer("\t", top), 20)))
+    elif ends := [found.end() for found in _SEPARATOR.finditer(top.rstrip(".;")) if found[0] not in "([{)]}"]:
+        yield "second", after(ends[0])
+        yield "last", after(ends[-1])
+    if (bracketed := _BRACKETED.search(top)) and all(
+        found.start != bracketed.start() for found in enumerations
+    ):
+        yield "brackets", bracketed.start(1)
     if top != text:
-        yield "next line", after(len(top))
+        yield NEXT_LINE, after(len(top))
 
 
-def _closing(text: str, enumerations: tuple[re.Match[str], ...]) -> re.Match[str]:
-    """The enumeration that closes the clue: the first that the clue's own words do not follow."""
-    return next(
-        (found for found in enumerations if not re.match(r",? [a-z]", text[found.end() : found.end() + 3])),
-        enumerations[0],
-    )
+def _is_answer_word(word: re.Match[str]) -> bool:
+    return in_capitals(word[0]) and bool(words_of(word[0]))
 
 
-def _capitals(field: str, start: int, words: Words, totals: set[int], sentences: bool) -> Spot | None:
-    """The capitals that open a field. An enumeration says where they end; failing that, the text after them."""
-    whole = size(words) > 1 and in_capitals(field)
-    if whole and (not totals or size(words) in totals):
-        return Spot(start, start + len(field), words)
-    ends = []
-    for word in _WORD.finditer(field[:400]):
-        if not in_capitals(word[0]) or not words_of(word[0]):
-            break
-        ends.append(word.end())
+def _leading_capitals(text: str, start: int, field: str, totals: set[int], sentences: bool) -> Spot | None:
+    """The capitals that open a field. An enumeration says where they end, or else the text after them."""
 
-    def spot(end: int, vague: bool = False) -> Spot | None:
-        found = words_of(field[:end])
-        named = size(found) > 1 and any(map(str.isalpha, field[:end]))
-        return Spot(start, start + end, found, whole=False, vague=vague) if named else None
+    def up_to(end: int, vague: bool = False) -> Spot | None:
+        return _spot(text, start, start + end, whole=False, vague=vague)
 
-    if whole:
-        return Spot(start, start + len(field), words)
-    if fitting := [end for end in ends if size(words_of(field[:end])) in totals]:
-        return spot(fitting[0])
-    rest = field[ends[-1] :].lstrip(" \"“'‘_") if ends else ""
-    if not rest or in_capitals(rest):
+    ends = [word.end() for word in takewhile(_is_answer_word, islice(_WORD.finditer(field), 40))]
+    if not ends:
+        return None
+    rest = field[ends[-1] :].lstrip(" \"“'‘_")
+    for end in reversed(ends) if totals else ():
+        if size(words_of(field[:end])) in totals:
+            return up_to(end)
+    if in_capitals(rest):
         return None
     if stops := [end for end in ends if field[end - 1] in ",-–"]:
-        return spot(stops[-1], vague=len(stops) > 1)
+        return up_to(stops[-1], vague=len(stops) > 1)
     if len(ends) == 1:
-        return spot(ends[0], vague="–" in field[: ends[0]])
+        return up_to(ends[0], vague="–" in field[: ends[0]])
+    last_word = field[ends[-2] + 1 : ends[-1]]
     if sentences and rest[0].islower():
-        return spot(ends[-2], vague=len(ends) > 2 and ends[-1] - ends[-2] > 2)
-    return spot(ends[-1], vague=not rest[0].isupper() or not field[ends[-2] + 1 : ends[-1]][1:].isalpha())
+        return up_to(ends[-2], vague=len(ends) > 2 and len(last_word) > 1)
+    return up_to(ends[-1], vague=not rest[0].isupper() or not last_word[1:].isalpha())
 
 
-def _trailing_capitals(text: str, totals: set[int]) -> Spot | None:
+def _trailing_capitals(top: str, enumerations: tuple[Enumeration, ...], totals: set[int]) -> Spot | None:
     """The capitals that end a clue's line, with nothing but a space before them."""
-    top = text.partition("\n")[0]
-    if (last := ENUMERATION.search(top)) and last.end() == len(top):
-        top = top[: last.start()].rstrip()
-    if in_capitals(top) or not top[-2:].isupper():
+    if enumerations and enumerations[-1].end == len(top):
+        top = top[: enumerations[-1].start].rstrip()
+    if not top[-1:].isalnum() or top[-1].islower() or in_capitals(top):
         return None
-    starts = []
-    for word in reversed([*_WORD.finditer(top)][-20:]):
-        if not in_capitals(word[0]) or not words_of(word[0]) or (starts and word[0][-1] in '.?"”'):
+    starts: list[int] = []
+    for word in takewhile(_is_answer_word, reversed([*_WORD.finditer(top)][-20:])):
+        if starts and word[0][-1] in '.?"”':
             break
         starts.append(word.start())
-    fitting = [start for start in starts if size(words_of(top[start:])) in totals]
-    if not starts or (totals and not fitting):
-        return None
-    start = fitting[0] if fitting else starts[-1]
-    words = words_of(top[start:])
-    return (
-        Spot(start, len(top), words, whole=False, vague=not fitting and len(starts) > 1)
-        if size(words) > 1
-        else None
-    )
+    if totals:
+        starts = [start for start in starts if size(words_of(top[start:])) in totals][:1]
+    return _spot(top, starts[-1], len(top), whole=False, vague=len(starts) > 1) if starts else None

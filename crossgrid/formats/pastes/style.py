@@ -1,26 +1,27 @@
 """The style of a list: where its answers stand. All items vote, since one alone seldom shows it."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass
-from itertools import combinations
-from statistics import median_low
 
 from crossgrid.formats.pastes.spelling import ENUMERATION, in_capitals
-from crossgrid.formats.pastes.spots import Body, Position, Spot
-
-_FITS = 3
+from crossgrid.formats.pastes.spots import FIRST, MARKED, Body, Position, Spot
+from crossgrid.puzzle import UNKNOWN
 
 
 @dataclass(frozen=True)
 class Style:
-    """`position` is None in a list of clues. A `rival` position would do as well and gives other answers."""
+    """`position` is None in a list of clues. It is `contested` if another would do as well.
+
+    Most items of an `enumerated` list have an enumeration; many of an `annotated` one have other text.
+    """
 
     position: Position | None
-    rival: Position | None
+    contested: bool
     usual_weight: int
     enumerated: bool
     annotated: bool
+    sentences: bool
     has_lower_case: bool
 
 
@@ -30,48 +31,51 @@ def starts_sentences(texts: list[str]) -> bool:
     return sum(map(str.isupper, initials)) > 0.8 * len(initials)
 
 
-def style_of(bodies: list[Body], numbers: list[int | None]) -> Style:
+def style_of(bodies: list[Body], numbers: list[int], sentences: bool) -> Style:
     enumerated = sum(bool(body.enumerations) for body in bodies) > len(bodies) / 2
+    weights: dict[Position, list[int]] = defaultdict(list)
+    for body in bodies:
+        for position in body.spots:
+            weights[position].append(weight(body, position, enumerated))
     scores = {}
-    for position in sorted(
-        {position for body in bodies for position in body.spots}, key=lambda p: (p[0] != "first", p)
-    ):
-        weights = [weight(body, position, enumerated) for body in bodies if position[0] in body.places]
+    for position in sorted(weights, key=lambda position: (position[0] != FIRST, position)):
         agreement = _initials_agree(bodies, numbers, position)
-        if not enumerated or _holds_answers(position, weights, agreement):
-            scores[position] = sum(weights) * (1 + agreement) * (4 if position[0] == "marked" else 1)
-    best = max(scores, key=scores.__getitem__, default=None)
-    rival, annotated = None, True
-    if best:
-        rival = next(
-            (p for p in scores if scores[p] > 0.95 * scores[best] and _differ(bodies, p, best)), None
-        )
-        spots = [(body, body.spots[best]) for body in bodies if best in body.spots]
-        annotated = sum(bool(remainder(body, spot)) for body, spot in spots) > len(spots) / 4
-    usual = median_low([weight(body, best, enumerated) for body in bodies] or [0])
+        if position[0] == MARKED and len(weights[position]) > len(bodies) / 4 and not position[1]:
+            scores[position] = 100.0 * len(bodies)
+        elif _holds_answers(bodies, position, weights[position], agreement, enumerated):
+            scores[position] = sum(weights[position]) * (1 + agreement)
+    has_lower_case = not all(in_capitals(body.text) for body in bodies)
+    if not scores:
+        return Style(None, False, 0, enumerated, True, sentences, has_lower_case)
+    best = max(scores, key=scores.__getitem__)
+    contested = any(
+        score > 0.95 * scores[best] and _differ(bodies, other, best) for other, score in scores.items()
+    )
+    usual = sorted(weights[best] + [0] * (len(bodies) - len(weights[best])))[len(bodies) // 2]
+    extras = sum(bool(remainder(body, body.spots[best])) for body in bodies if best in body.spots)
     return Style(
-        best, rival, usual, enumerated, annotated, any(not in_capitals(body.text) for body in bodies)
+        best, contested, usual, enumerated, extras > len(weights[best]) / 4, sentences, has_lower_case
     )
 
 
 def weight(body: Body, position: Position | None, enumerated: bool) -> int:
-    """How much the text at that position looks like an answer."""
+    """How much the text at that position looks like an answer: in capitals, brief, of the stated length."""
     spot = body.spots.get(position) if position else None
-    if not spot or not position:
+    measured = enumerated and bool(body.enumerations)
+    if not spot or not position or (measured and not body.fit(spot)):
         return 0
-    if enumerated and body.enumerations and not body.fit(spot):
-        return 0
-    if position[1]:
-        look = 2 if not spot.whole else 5 if len(spot.words) < 3 else 4
-    else:
-        look = 2 if len(spot.words) < 3 and not mixes_cases(body.text[spot.start : spot.end]) else 1
+    brief = len(spot.words) < 3
     if spot.words[0].isdecimal() and len(spot.words) == 1:
-        look = min(look, 1)
-    return look + _FITS * bool(enumerated and body.enumerations)
+        look = 1
+    elif position[1]:
+        look = 4 + brief if spot.whole else 2
+    else:
+        look = 1 + (brief and not mixes_cases(body, spot))
+    return look + 5 * measured
 
 
-def mixes_cases(text: str) -> bool:
-    return not in_capitals(text) and bool(re.search(r"\b[A-Z]{2,}\b", text))
+def mixes_cases(body: Body, spot: Spot) -> bool:
+    return not spot.capitals and bool(re.search(r"\b[A-Z]{2,}\b", body.text[spot.start : spot.end]))
 
 
 def remainder(body: Body, spot: Spot) -> str:
@@ -82,33 +86,37 @@ def remainder(body: Body, spot: Spot) -> str:
     return ENUMERATION.sub("", text).strip(" \t\n.,;:~")
 
 
-def _holds_answers(position: Position, weights: list[int], agreement: float) -> bool:
-    """Some clues are as long as their answers by chance, so most must be before they count as answers."""
+def _holds_answers(
+    bodies: list[Body], position: Position, weights: list[int], agreement: float, enumerated: bool
+) -> bool:
+    """Tells answers from clues, which run to several words and fit their enumerations only by chance."""
     place, capitals = position
+    if not enumerated:
+        wordy = sum(len(body.spots[position].words) > 2 for body in bodies if position in body.spots)
+        return capitals or agreement == 1 or wordy <= len(weights) / 2
     fitting = sum(map(bool, weights))
-    if place == "marked":
-        return True
+    filled = sum(place in body.places for body in bodies)
     if capitals:
-        return fitting >= len(weights) / 2 or (place == "first" and len(weights) == 1)
-    return fitting > 2 * len(weights) / 3 and (agreement > 0 or place != "first")
+        return (fitting >= filled / 2 and fitting > len(bodies) / 3) or (place == FIRST and filled == 1)
+    return fitting > max(2 * filled, len(bodies)) / 3 and (agreement > 0 or place != FIRST)
 
 
-def _initials_agree(bodies: list[Body], numbers: list[int | None], position: Position) -> float:
-    """Answers that share a number start alike, which clues and other columns do only by chance."""
-    if (
-        len(Counter(body.spots[position].words for body in bodies if position in body.spots))
-        == 1
-        < len(bodies) / 2
-    ):
-        return 0
-    initials = defaultdict(list)
-    for body, number in zip(bodies, numbers, strict=True):
-        if number and position in body.spots:
-            initials[number].append(body.spots[position].words[0][0])
-    pairs = [
-        a == b or "?" in (a, b) for letters in initials.values() for a, b in combinations(letters[:2], 2)
+def _initials_agree(bodies: list[Body], numbers: list[int], position: Position) -> float:
+    """The share of numbers whose two answers start alike, as clues and other columns do only by chance."""
+    found = [
+        (number, body.spots[position].words)
+        for number, body in zip(numbers, bodies, strict=True)
+        if position in body.spots
     ]
-    return sum(pairs) / len(pairs) if pairs else 0.5
+    if len({words for _, words in found}) <= len(found) / 3:
+        return 0
+    initials: dict[int, str] = {}
+    alike = []
+    for number, words in found:
+        if number and number in initials:
+            alike.append(initials[number] == words[0][0] or UNKNOWN in (initials[number], words[0][0]))
+        initials[number] = words[0][0]
+    return sum(alike) / len(alike) if alike else 0.5
 
 
 def _differ(bodies: list[Body], one: Position, other: Position) -> bool:
