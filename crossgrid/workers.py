@@ -93,6 +93,7 @@ def _cluster(address: str) -> Iterator[Workers]:
     except (OSError, ValueError) as error:
         raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
     with client:
+        _require_same_version(client)
         if not (threads := sum(client.nthreads().values())):
             log.warning("the scheduler at %s has no workers yet; waiting for one", address)
         try:
@@ -103,3 +104,16 @@ def _cluster(address: str) -> Iterator[Workers]:
             ) from error
         except (CancelledError, ConnectionError) as error:
             raise CrossgridError(f"lost the Dask scheduler at {address}") from error
+
+
+def _require_same_version(client: Any) -> None:
+    """Workers exchange raw memory, which another version might lay out differently."""
+    from importlib.metadata import PackageNotFoundError, version
+
+    ours = version("crossgrid")
+    try:
+        theirs = {client.run_on_scheduler(version, "crossgrid"), *client.run(version, "crossgrid").values()}
+    except PackageNotFoundError:
+        theirs = set()
+    if theirs != {ours}:
+        raise InputError(f"the Dask scheduler and each of its workers need crossgrid {ours} installed")

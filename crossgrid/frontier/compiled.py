@@ -1,6 +1,7 @@
 """The Numba decorator for the sweep's kernels, and the machine instructions that they use."""
 
 import logging
+import threading
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -12,7 +13,7 @@ from numba import njit, types
 from numba.core import event
 from numba.extending import intrinsic
 
-from crossgrid.resources import Deadline
+from crossgrid.resources import Deadline, OutOfTime
 
 F = TypeVar("F", bound=Callable[..., Any])
 KERNEL_FILES = ("compiled", "layout", "link", "reduce", "close")
@@ -43,24 +44,25 @@ def inner(function: F) -> F:
 
 
 class _CompileWatch(event.Listener):
-    def __init__(self, deadline: Deadline) -> None:
-        self.deadline = deadline
+    def __init__(self, deadline: Deadline, stop: threading.Event) -> None:
+        self.deadline, self.stop = deadline, stop
         self.announced = False
 
     def on_start(self, _: object) -> None:
         if not self.announced:
             log.info("compiling the frontier sweep; this takes some seconds, and is cached for next time")
             self.announced = True
-        self.deadline.check()
+        if self.deadline.passed or self.stop.is_set():
+            raise OutOfTime
 
     def on_end(self, _: object) -> None:
         pass
 
 
 @contextmanager
-def watching_compiler(deadline: Deadline) -> Iterator[None]:
-    """Says so if anything has to be compiled, and gives up between functions at the deadline."""
-    with event.install_listener("numba:compile", _CompileWatch(deadline)):
+def watching_compiler(deadline: Deadline, stop: threading.Event) -> Iterator[None]:
+    """Says so if anything has to be compiled, and gives up between functions once told to stop."""
+    with event.install_listener("numba:compile", _CompileWatch(deadline, stop)):
         yield
 
 

@@ -21,7 +21,8 @@ from crossgrid.frontier.tasks import Totals, totals_from_words
 from crossgrid.resources import Resources
 from crossgrid.workers import open_workers
 
-WORTH_MENTIONING = 10**9  # bytes
+WORTH_MENTIONING = 2 * 10**9  # bytes
+FAIR_SAMPLE = 0.2  # of a level's shards
 
 log = logging.getLogger(__name__)
 
@@ -44,11 +45,11 @@ def sweep(plan: Plan, resources: Resources, *, keep_levels: bool = False) -> Swe
     """Counts the grids. Raises `OutOfTime` at the deadline, and `InputError` if the levels will not fit."""
     if not all(map(plan.rows, range(plan.levels))):
         return Swept({}, [])
-    with watching_compiler(resources.deadline), _open_store(plan, resources) as store:
-        _require_room(store, level_sizes(plan, resources.deadline), keep_levels)
+    with _open_store(plan, resources) as store:
         first = store.latest_level() if isinstance(store, OnDisk) and not keep_levels else 0
         if first:
-            log.info("resuming from row %d of %d in %s", first + 1, plan.levels, resources.work_dir)
+            log.info("resuming after row %d of %d, from %s", first + 1, plan.levels, resources.work_dir)
+        _require_room(store, level_sizes(plan, resources.deadline)[first:], keep_levels)
         shares = _shares_done(plan)
         for level in range(first, plan.levels):
             for done in _compute(store, level):
@@ -64,7 +65,7 @@ def sweep(plan: Plan, resources: Resources, *, keep_levels: bool = False) -> Swe
 @contextmanager
 def _open_store(plan: Plan, resources: Resources) -> Iterator[Store]:
     stop, deadline = threading.Event(), resources.deadline
-    with open_workers(resources, threads=True) as workers:
+    with watching_compiler(deadline, stop), open_workers(resources, threads=True) as workers:
         try:
             if resources.work_dir:
                 yield OnDisk(plan, workers, deadline, stop, open_folder(resources.work_dir, plan))
@@ -77,12 +78,13 @@ def _open_store(plan: Plan, resources: Resources) -> Iterator[Store]:
 
 
 def _compute(store: Store, level: int) -> Iterator[float]:
-    """Builds a level, yielding the share done. The first shard shows whether the rest will fit."""
-    count, room = len(store.tasks(level)), _room(store) if isinstance(store, OnDisk) else store.room()
-    for done, size in enumerate(store.compute(level), 1):
+    """Builds a level, yielding the share done. Pins can mislead the estimate, so the real size is watched."""
+    count, room = len(store.tasks(level)), _room(store)
+    for done, size in enumerate(accumulate(store.compute(level)), 1):
         store.deadline.check()
-        if done == 1 and size * count > room:
-            raise _no_room(store, size * count, room, f"row {level + 1} of this sweep")
+        need = size * count / done if done >= FAIR_SAMPLE * count else size
+        if need > room:
+            raise _no_room(store, need, room, f"row {level + 1} of this sweep")
         yield done / count
 
 

@@ -13,7 +13,7 @@ SYMMETRIES = ["half-turn", "left-right", "top-bottom", "both-mirrors", "none"]
 CELLS = {"none": 12, "both-mirrors": 42}
 
 
-def swept(size, rules=Rules(), **options):
+def swept(size, rules, **options):
     return count_grids(size, rules, engine="frontier", jobs=1, **options)
 
 

@@ -1,0 +1,99 @@
+"""Samples are valid, uniform and repeatable."""
+
+from collections import Counter
+from math import sqrt
+
+import oracle
+import pytest
+from commands import run
+
+from crossgrid import (
+    AtLeast,
+    Bounds,
+    Exact,
+    InputError,
+    Rules,
+    count_grids,
+    list_grids,
+    read_puzzles,
+    sample_grids,
+)
+from crossgrid.grids import sample as sampling
+
+
+def assert_follows(seen, odds):
+    """Pearson's test, with room for five standard deviations."""
+    assert set(seen) <= set(odds)
+    scale, freedom = seen.total() / sum(odds.values()), len(odds) - 1
+    statistic = sum((seen[key] - scale * share) ** 2 / (scale * share) for key, share in odds.items())
+    assert statistic < freedom + 5 * sqrt(2 * freedom)
+
+
+@pytest.mark.parametrize(
+    ("size", "rules", "engine"),
+    [
+        (6, Rules(), "frontier"),
+        (7, Rules(blocks=Bounds(4, 8)), "frontier"),
+        (7, Rules(words=Bounds(18), allow_disconnected=True), "frontier"),
+        (7, Rules(min_length=4, allow_black_lines=True), "frontier"),
+        (8, Rules(min_length=5), "frontier"),
+        (5, Rules(min_length=2, symmetry="top-bottom"), "frontier"),
+        ("2x3", Rules(min_length=1, symmetry="none"), "frontier"),
+        (5, Rules(symmetry="none", pattern=["#????", *["?????"] * 4]), "frontier"),
+        (5, Rules("british-strict"), "auto"),
+    ],
+)
+def test_every_grid_is_equally_likely(size, rules, engine):
+    grids = list(list_grids(size, rules, jobs=1))
+    seen = Counter(sample_grids(size, rules, n=15 * len(grids), seed=1, engine=engine, jobs=1))
+    assert set(seen) == set(grids)
+    assert_follows(seen, dict.fromkeys(grids, 1))
+
+
+def test_draws_stay_uniform_where_counts_have_several_digits():
+    anything = Rules(min_length=1, symmetry="none", allow_black_lines=True, allow_disconnected=True)
+    grids = sample_grids((30, 3), anything, n=80, seed=1, jobs=1)
+    seen = Counter((number // 6, row) for grid in grids for number, row in enumerate(grid.rows))
+    assert len(seen) == 5 * 8
+    assert_follows(seen, dict.fromkeys(seen, 1))
+
+
+def test_large_draws_are_valid_and_follow_the_histogram():
+    grids = [grid.rows for grid in sample_grids(11, n=500, seed=2, jobs=1)]
+    assert all(map(oracle.valid, grids))
+    odds = Counter()
+    for words, number in count_grids(11, by="words", jobs=1).by.items():
+        odds[min(max(words, 28), 42)] += number
+    assert_follows(Counter(min(max(oracle.word_count(rows), 28), 42) for rows in grids), odds)
+
+
+def test_a_seed_fixes_the_draws_however_the_work_is_done(tmp_path):
+    first = list(sample_grids(11, n=3, seed=7, jobs=1))
+    assert list(sample_grids(11, n=3, seed=7, jobs=2, work_dir=tmp_path)) == first
+    assert list(sample_grids(11, n=3, seed=7, work_dir=tmp_path)) == first
+    assert list(sample_grids(11, n=3, seed=8)) != first
+
+
+@pytest.mark.parametrize("engine", ["sat", "frontier"])
+def test_no_grid_is_a_definite_no(engine):
+    ran = run("sample", 5, "--blocks", 1, "--engine", engine)
+    assert (ran.status, ran.out) == (1, "")
+
+
+def test_the_outcome_tells_finished_from_stopped():
+    grids = sample_grids(5, n=4)
+    assert (len(list(grids)), grids.outcome) == (4, Exact(4))
+    grids = sample_grids(17, timeout=0.05)
+    assert (list(grids), grids.outcome) == ([], AtLeast(0, "timeout"))
+
+
+def test_rules_that_the_sweep_lacks_are_refused_when_too_many_to_list(monkeypatch):
+    monkeypatch.setattr(sampling, "MOST_TO_LIST", 100)
+    with pytest.raises(InputError, match="cannot draw uniformly"):
+        next(sample_grids(7, Rules("british")))
+
+
+def test_the_command_writes_a_file(tmp_path):
+    assert run("sample", 7, "-n", 3, "--seed", 1, "-o", tmp_path / "grids.txt").status == 0
+    written = [puzzle.grid for puzzle in read_puzzles(tmp_path / "grids.txt")]
+    assert written == list(sample_grids(7, n=3, seed=1))
