@@ -5,9 +5,10 @@ Sets of words are bit masks. A partner is open while some of its words are swept
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from heapq import nsmallest
 from math import prod
-from operator import attrgetter
+from operator import attrgetter, or_
 from typing import NamedTuple
 
 from crossgrid.errors import InputError
@@ -63,7 +64,7 @@ def plan_sweep(
         raise TooWide(f"{len(board):,} across words depend on each other; the sweep's limit is {MAX_WORDS:,}")
     across = _Search(board, complete, deadline)
     best = across.follow(range(len(board)))
-    breadth = max(1, across.most_open)
+    breadth = across.most_open
 
     def worth(looks: int) -> bool:
         return looks * MOVES_PER_LOOK < price(best.moves)
@@ -77,7 +78,7 @@ def plan_sweep(
     down, order = _Search(columns, complete, deadline), range(len(columns))
     best = better(across.follow(range(len(board))[::-1]), down.follow(order), down.follow(order[::-1]))
     for width in BEAM_WIDTHS:
-        looks = 2 * width * len(board) * breadth**2
+        looks = 2 * width * len(board) * breadth * across.most_next
         if looks > MAX_LOOKS or not worth(looks):
             break
         best = better(across.beam(width), down.beam(width))
@@ -117,6 +118,11 @@ class _Cut(NamedTuple):
 _START = _Cut(1, 0, 0, [], 0, -1, None)
 
 
+def _near(cut: _Cut) -> int:
+    """The unswept words that cross an open partner."""
+    return reduce(or_, cut.open, 0) & ~cut.swept
+
+
 def _promise(cut: _Cut) -> tuple[int, int]:
     """Lower is better. Many open partners mean many states later on, even where they are few for now."""
     return cut.states * len(cut.open) ** 2, cut.moves
@@ -127,7 +133,7 @@ class _Search:
         meets = words_meeting(board)
         self._board, self._complete, self._deadline = board, complete, deadline
         self._crossing = [[meets[partner] for partner in word] for word in board]
-        self.most_open = 0
+        self.most_open = self.most_next = 1  # partners and next words at any cut, to foresee a search's cost
 
     def follow(self, order: Iterable[int]) -> Plan:
         cut = _START
@@ -135,6 +141,7 @@ class _Search:
             self._deadline.check()
             cut = self._after(cut, word)
             self.most_open = max(self.most_open, len(cut.open))
+            self.most_next = max(self.most_next, _near(cut).bit_count())
             if cut.states >= HOPELESS_STATES:
                 break
         return self._plan(cut)
@@ -155,10 +162,7 @@ class _Search:
         return self._plan(cuts[0])
 
     def _next_words(self, cut: _Cut) -> Iterator[int]:
-        near = 0 if cut.open else (1 << len(self._board)) - 1
-        for words in cut.open:
-            near |= words
-        near &= ~cut.swept
+        near = _near(cut) or (1 << len(self._board)) - 1 & ~cut.swept
         while near:
             word = near.bit_length() - 1
             near ^= 1 << word
