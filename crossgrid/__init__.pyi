@@ -30,6 +30,7 @@ from .grids.sample import sample_grids as sample_grids
 from .puzzle import Puzzle as Puzzle
 from .regrid.rebuild import encode_regrid as encode_regrid
 from .regrid.rebuild import rebuild_grid as rebuild_grid
+from .regrid.verdict import Fault as Fault
 from .regrid.verdict import Rebuilt as Rebuilt
 from .results import AtLeast as AtLeast
 from .results import Count as Count

@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 
-from crossgrid.errors import InputError, require_whole
+from crossgrid.errors import require_whole
 from crossgrid.grid import MAX_SIDE, Cell, Shape
+from crossgrid.letters import grid_letters
 from crossgrid.symmetry import SYMMETRIES, moved
 
 MAX_THEMES = 100
@@ -15,7 +16,7 @@ MAX_THEMES = 100
 class Theme:
     """An across entry that a design must hold: its answer or just its length, and perhaps its row, from 0.
 
-    The answer may be typed with spaces, punctuation, accents and lower case.
+    The answer may be typed with spaces, punctuation, accents and lower case; `?` leaves a cell open.
     """
 
     answer: str | int
@@ -24,9 +25,7 @@ class Theme:
 
     def __post_init__(self) -> None:
         if isinstance(self.answer, str):
-            if not (letters := self.answer.upper()):
-                raise InputError(f"the theme answer {self.answer[:40]!r} has no letters")
-            object.__setattr__(self, "answer", letters)
+            object.__setattr__(self, "answer", grid_letters(self.answer))
         require_whole("a theme entry's length", self.length, 2, MAX_SIDE)
         if self.row is not None:
             require_whole("a theme entry's row", self.row, 0, MAX_SIDE)

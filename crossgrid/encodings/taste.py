@@ -57,6 +57,7 @@ def _american(draft: Draft) -> list[Wish]:
         _no_patch(board, BLOCK, (2, 2)),
         _theme_rows_apart(draft, 2),
         _no_patch(board, WHITE, (7, 7), (5, 10)),
+        _near(word_literals(board, rules), round(0.85 * words), words, rules.words),
         _at_most(board.blocks(), 0.2 * cells),
         _at_most(cheaters, cells / 36),
         _at_most(threes, 0.36 * words),

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Literal
 
 from crossgrid import measures
@@ -15,7 +16,7 @@ from crossgrid.encodings.taste import with_wishes
 from crossgrid.errors import InputError, VerificationError, require_choice, require_whole
 from crossgrid.grid import Entry, Grid, Size, shape_of
 from crossgrid.grids.designer import Designer
-from crossgrid.puzzle import Puzzle
+from crossgrid.puzzle import UNKNOWN, Puzzle
 from crossgrid.resources import OutOfTime, Progress, Resources, allot
 from crossgrid.rules import Rules, require_applicable
 from crossgrid.solvers.wishes import open_session
@@ -121,9 +122,9 @@ class _Job:
     def run(self, n: int, chance: random.Random) -> DesignResult:
         encoding, wishes = (self._plain, []) if self._objective else with_wishes(self._draft)
         with open_session(encoding, self._resources.deadline) as session:
-            designer = Designer(self._draft, self._plain, session, self._resources)
+            designer = Designer(self._draft, self._plain, session, wishes, self._resources)
             try:
-                while len(self._designs) < n and (model := designer.find(wishes, chance)):
+                while len(self._designs) < n and (model := designer.find(chance)):
                     if self._objective:
                         self._optimise(designer.encoding, self._objective, model, chance.randrange(2**31))
                     else:
@@ -157,10 +158,10 @@ class _Job:
                 f"a design breaks the rule {violation.rule}; this is a fault in crossgrid"
             )
         placed = {cells: theme.answer for theme, cells in theme_entries(self._draft, model)}
-        answers = {cells: answer for cells, answer in placed.items() if isinstance(answer, str)}
-        letters = {
-            cell: letter for cells in answers for cell, letter in zip(cells, answers[cells], strict=True)
-        }
+        spelled = (
+            zip(cells, answer, strict=True) for cells, answer in placed.items() if isinstance(answer, str)
+        )
+        letters = {cell: letter for cell, letter in chain(*spelled) if letter != UNKNOWN}
         design = Design(
             puzzle=Puzzle(grid, letters),
             status="optimal" if optimal else "feasible",

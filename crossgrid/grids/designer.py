@@ -17,12 +17,18 @@ CELLS_PER_NUDGE = 50
 
 
 class Designer:
-    """`plain` is the draft's encoding without wishes; `session` may have them."""
+    """`plain` is the draft's encoding without wishes; `session` has any that `wishes` switch on."""
 
-    def __init__(self, draft: Draft, plain: Encoding[Grid], session: Session, resources: Resources) -> None:
+    def __init__(
+        self,
+        draft: Draft,
+        plain: Encoding[Grid],
+        session: Session,
+        wishes: Sequence[int],
+        resources: Resources,
+    ) -> None:
         self._draft, self._plain, self._session, self._resources = draft, plain, session, resources
-        self._demands = list(draft.demands)
-        self._far_off: list[int] = []
+        self._demands, self._wishes = list(draft.demands), list(wishes)
         self._core: Sequence[int] = self._demands
 
     @property
@@ -30,7 +36,7 @@ class Designer:
         """The grids that meet the brief and are far from all those avoided."""
         return self._under(list(self._draft.demands))
 
-    def find(self, wishes: Sequence[int], chance: random.Random) -> Model | None:
+    def find(self, chance: random.Random) -> Model | None:
         """The next grid's model, or None if it is proved that there is none."""
         board = self._draft.board
         # Asking for a few blocks at random sends each search to a different part of the space.
@@ -38,11 +44,17 @@ class Designer:
             -board.white(cell): None
             for cell in chance.sample(board.cells, 1 + len(board.cells) // CELLS_PER_NUDGE)
         }
-        with suppress(TooHard):
-            if not (model := self._session.best_effort(self._demands, [*wishes, *self._far_off, *nudges])):
-                self._core = self._session.core()
-            return model
-        return self._by_cpsat(list(self._draft.demands))
+        try:
+            found = self._session.best_effort(self._demands, [*self._wishes, *nudges])
+        except TooHard:
+            return self._by_cpsat(list(self._draft.demands))
+        if not found:
+            self._core = self._session.core()
+            return None
+        # A wish that was out of reach for this grid is not worth trying again for the next.
+        model, granted = found
+        self._wishes = [wish for wish in self._wishes if wish in granted]
+        return model
 
     def avoid(self, grid: Grid) -> None:
         board = self._draft.board
@@ -50,7 +62,7 @@ class Designer:
         distinct, far_off = (differing_from(board, grid, cells) for cells in (least, 3 * least))
         demand, wish = self._session.switches_for([distinct, far_off])
         self._demands.append(demand)
-        self._far_off.append(wish)
+        self._wishes.append(wish)
         self._plain = replace(self._plain, sums=[*self._plain.sums, distinct])
 
     def conflict(self) -> tuple[list[str], bool]:

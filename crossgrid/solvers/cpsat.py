@@ -74,14 +74,14 @@ class Watcher(cp_model.CpSolverSolutionCallback):
         return self._quota <= 0
 
 
-def solve(solver: cp_model.CpSolver, translation: Translation, watcher: Watcher, deadline: Deadline) -> bool:
+def solve(solver: cp_model.CpSolver, model: cp_model.CpModel, watcher: Watcher, deadline: Deadline) -> bool:
     """Runs one solve, which Ctrl-C can stop. Returns whether it ran to its end."""
     deadline.check()
     solver.parameters.max_time_in_seconds = deadline.remaining
     solver.parameters.catch_sigint_signal = False
     # Python handles signals only on the main thread, so that thread must not be inside the solver.
     with ThreadPoolExecutor(1) as thread:
-        running = thread.submit(solver.solve, translation.model, watcher)
+        running = thread.submit(solver.solve, model, watcher)
         try:
             status = running.result()
         finally:
@@ -89,7 +89,7 @@ def solve(solver: cp_model.CpSolver, translation: Translation, watcher: Watcher,
                 solver.stop_search()
                 wait([running], timeout=0.05)
     if status == cp_model.MODEL_INVALID:
-        raise CrossgridError(f"CP-SAT rejected the model: {translation.model.validate()}")
+        raise CrossgridError(f"CP-SAT rejected the model: {model.validate()}")
     return status in (cp_model.OPTIMAL, cp_model.INFEASIBLE)
 
 
@@ -107,7 +107,7 @@ def answers(
         solver.parameters.enumerate_all_solutions = many
         solver.parameters.linearization_level = 0
         watcher = Watcher(encoding, MODELS_PER_ROUND if many else math.inf)
-        finished = solve(solver, translation, watcher, deadline)
+        finished = solve(solver, translation.model, watcher, deadline)
         # Models that differ only in auxiliary variables are one solution.
         found = dict.fromkeys(tuple(model[: encoding.answer_variables]) for model in watcher.solutions)
         yield from found

@@ -1,5 +1,6 @@
 """Optimising on CP-SAT, with an encoding's lazy cuts added between solves."""
 
+import random
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
@@ -14,7 +15,10 @@ from crossgrid.solvers.sat import TooHard
 
 PORTFOLIO = 8  # CP-SAT runs its full set of strategies from this many workers, even on fewer cores
 WORK_ON_ONE_WORKER = 4.0  # in CP-SAT's deterministic time
-FIRST_ROUND_SECONDS = 5.0
+WORK_ON_A_WINDOW = 0.2
+WINDOW_RADIUS = 4
+SOLVES_PER_WINDOW = 4
+FIRST_TURN_SECONDS = 8.0
 
 
 def satisfy(
@@ -40,7 +44,7 @@ def _first_solution(
 ) -> Model | None:
     while True:
         watcher = Watcher(encoding, quota=1)
-        finished = solve(solver, translation, watcher, deadline)
+        finished = solve(solver, translation.model, watcher, deadline)
         if watcher.solutions:
             return watcher.solutions[0]
         if watcher.cuts:
@@ -73,27 +77,51 @@ class Optimiser:
                 solver = _core_guided(work, seed)
                 finished = self._round(solver, deadline)
                 work = work - solver.deterministic_time if finished else 0
-        # Rounds are short at first, so that the cuts come in before much is spent on disconnected grids.
-        seconds = FIRST_ROUND_SECONDS
+        # Most of what the portfolio finds is disconnected, so it takes turns with a local search.
+        seconds, chance = FIRST_TURN_SECONDS, random.Random(seed)
         while self.best_score < self.bound:
-            resources.progress(f"best {abs(self.best_score)}, bound {abs(self.bound)}", 0.0)
-            self._translation.hint(self.best)
-            self._round(_portfolio(resources), resources.deadline.within(seconds))
-            seconds *= 1.5
+            turn = resources.deadline.within(seconds)
+            while self.best_score < self.bound and not turn.passed:
+                resources.progress(f"best {abs(self.best_score)}, bound {abs(self.bound)}", 0.0)
+                self._redraw_window(chance, resources.deadline)
+            if self.best_score < self.bound:
+                self._translation.hint(self.best)
+                self._round(_portfolio(resources), resources.deadline.within(seconds))
+            seconds *= 2
 
     def _round(self, solver: cp_model.CpSolver, deadline: Deadline) -> bool:
         self._translation.model.add_linear_constraint(self._score, self.best_score, self.bound)
         watcher = Watcher(self._encoding)
-        try:
-            finished = solve(solver, self._translation, watcher, deadline)
-        finally:
-            self.best = max([self.best, *watcher.solutions], key=self._objective.score)
+        finished = self._solve(solver, self._translation.model, watcher, deadline)
         # Without the missing cuts the model is a relaxation, so its bound holds. A solve that found
         # no model may report a placeholder instead.
         if watcher.solutions or watcher.cuts:
             self.bound = min(self.bound, round(solver.best_objective_bound))
-        self._translation.add(watcher.cuts)
         return finished
+
+    def _redraw_window(self, chance: random.Random, deadline: Deadline) -> None:
+        """Optimises the cells round a random one, with the rest held as in the best grid."""
+        variables = self._encoding.cell_variables
+        row, col = chance.choice(sorted(variables))
+        free = {v for (r, c), v in variables.items() if max(abs(r - row), abs(c - col)) <= WINDOW_RADIUS}
+        held = [self._translation.literal(self.best[v - 1]) for v in sorted(set(variables.values()) - free)]
+        for _ in range(SOLVES_PER_WINDOW):
+            model, watcher = self._translation.model.clone(), Watcher(self._encoding)
+            model.add_bool_and(held)
+            model.clear_hints()  # type: ignore[no-untyped-call]
+            self._solve(_core_guided(WORK_ON_A_WINDOW, chance.randrange(2**31)), model, watcher, deadline)
+            if not watcher.cuts:
+                return
+
+    def _solve(
+        self, solver: cp_model.CpSolver, model: cp_model.CpModel, watcher: Watcher, deadline: Deadline
+    ) -> bool:
+        try:
+            return solve(solver, model, watcher, deadline)
+        finally:
+            # An equally good grid takes over, which lets the local search wander.
+            self.best = max([*watcher.solutions, self.best], key=self._objective.score)
+            self._translation.add(watcher.cuts)
 
 
 def _scored(encoding: Encoding[object], objective: Objective) -> tuple[Translation, cp_model.LinearExpr]:

@@ -40,30 +40,30 @@ class Session:
         """After a solve that found no model: assumptions that cannot all hold."""
         return list(self._solver.get_core() or ())
 
-    def best_effort(self, demands: Sequence[int], wishes: Sequence[int]) -> Model | None:
-        """A model that grants what wishes it can, in order. None proves that the demands conflict."""
+    def best_effort(self, demands: Sequence[int], wishes: Sequence[int]) -> tuple[Model, list[int]] | None:
+        """A model and the wishes that it grants, first ones first. None proves that the demands conflict."""
         with suppress(TooHard):
             return self._giving_up(demands, list(wishes))
         return self._building_up(demands, wishes)
 
-    def _giving_up(self, demands: Sequence[int], wishes: list[int]) -> Model | None:
+    def _giving_up(self, demands: Sequence[int], wishes: list[int]) -> tuple[Model, list[int]] | None:
         while not (model := self.solve([*demands, *wishes], CONFLICTS_FOR_ALL_WISHES)):
             if not (culprits := set(self.core()).intersection(wishes)):
                 return None
             wishes.remove(max(culprits, key=wishes.index))
-        return model
+        return model, wishes
 
-    def _building_up(self, demands: Sequence[int], wishes: Sequence[int]) -> Model | None:
+    def _building_up(self, demands: Sequence[int], wishes: Sequence[int]) -> tuple[Model, list[int]] | None:
         if not (best := self.solve(demands)):
             return None
-        granted = list(demands)
+        granted: list[int] = []
         with suppress(OutOfTime):
             for wish in wishes:
                 with suppress(TooHard):
-                    if model := self.solve([*granted, wish], CONFLICTS_FOR_ONE_WISH):
+                    if model := self.solve([*demands, *granted, wish], CONFLICTS_FOR_ONE_WISH):
                         best = model
                         granted.append(wish)
-        return best
+        return best, granted
 
 
 @contextmanager

@@ -1,0 +1,54 @@
+"""Each rule's plain check and its encoding accept the same grids."""
+
+import oracle
+import pytest
+
+from crossgrid import Bounds, Grid, Rules, enumerate_solutions
+from crossgrid import rules as rules_module
+from crossgrid.checks import CHECKS
+from crossgrid.encodings.grids import ENCODERS, empty_board, encoding_of, impose
+from crossgrid.rules import rules_in_force
+
+SHAPE = 2, 5
+
+
+def loose(profile="american", **changes):
+    return Rules(profile, **{"symmetry": "none", "allow_disconnected": True, **changes})
+
+
+CASES = [
+    ("all-black", loose()),
+    ("symmetry", loose(symmetry="half-turn")),
+    ("symmetry", loose(symmetry="left-right")),
+    ("min-length", loose(min_length=2)),
+    ("min-length", loose("british")),
+    ("connected", loose(allow_disconnected=False)),
+    ("black-line", loose()),
+    ("pattern", loose(pattern=["#????", "??.??"])),
+    ("words", loose(min_length=1, words=Bounds(6, 7))),
+    ("words", loose("british", words=Bounds(2, 3))),
+    ("blocks", loose(blocks=Bounds(2, 4))),
+    ("three-letter-words", loose(three_letter_words=Bounds(1, 1))),
+    ("cheaters", loose(no_cheaters=True)),
+    ("word-limit", loose("nyt", min_length=1)),
+    ("half-checked", loose("british")),
+    ("half-checked", loose("british-strict")),
+    ("unchecked-run", loose("british")),
+]
+
+
+def test_every_rule_has_a_check_an_encoding_and_a_case():
+    assert CHECKS.keys() == ENCODERS.keys() == {rule for rule, _ in CASES}
+
+
+@pytest.mark.parametrize(("rule", "rules"), CASES)
+def test_check_and_encoding_agree(rule, rules, monkeypatch):
+    monkeypatch.setitem(rules_module.CUSTOMARY_WORD_LIMITS, SHAPE, 6)
+    assert rule in rules_in_force(rules, SHAPE)
+    board = empty_board(SHAPE, rules)
+    impose(board, rules, rule)
+    encoded = sorted(grid.rows for grid in enumerate_solutions(encoding_of(board, rules)))
+    patterns = oracle.all_patterns(*SHAPE)
+    checked = sorted(rows for rows in patterns if not list(CHECKS[rule](Grid(rows), rules)))
+    assert encoded == checked
+    assert 0 < len(checked) < len(patterns)

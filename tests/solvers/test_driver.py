@@ -1,0 +1,77 @@
+from dataclasses import replace
+from itertools import islice
+
+import pytest
+
+from crossgrid import AtLeast, Exact, InputError, encode_grids, enumerate_solutions, list_grids
+from crossgrid.solvers import cpsat, cubes, driver
+
+both_solvers = pytest.mark.parametrize("engine", ["sat", "cpsat"])
+
+
+@both_solvers
+def test_tiny_cubes_lose_and_repeat_nothing(engine, monkeypatch):
+    whole = set(list_grids(7))
+    monkeypatch.setattr(cubes, "ANSWERS_PER_CUBE", 16)
+    monkeypatch.setattr(cubes, "INHERITED_ANSWERS", 5)
+    monkeypatch.setattr(cpsat, "MODELS_PER_ROUND", 7)
+    grids = list_grids(7, engine=engine, jobs=1)
+    assert set(grids) == whole
+    assert grids.outcome == Exact(312)
+
+
+@both_solvers
+def test_an_unsplit_encoding_gives_the_same_solutions(engine):
+    grids = enumerate_solutions(replace(encode_grids(6), split=()), engine=engine)
+    assert set(grids) == set(list_grids(6))
+    assert grids.outcome == Exact(48)
+
+
+def test_workers_give_the_same_grids_in_the_same_order(monkeypatch):
+    monkeypatch.setattr(driver, "SECONDS_BEFORE_WORKERS", 0)
+    alone = list(list_grids("8x9", jobs=1))
+    assert len(set(alone)) == 6746
+    assert list(list_grids("8x9", jobs=2)) == alone
+
+
+@both_solvers
+def test_a_limit_is_never_a_proof(engine):
+    for limit, outcome in (5, AtLeast(5, "limit")), (12, AtLeast(12, "limit")), (13, Exact(12)):
+        grids = list_grids(5, engine=engine, limit=limit)
+        assert len(list(grids)) == min(limit, 12)
+        assert grids.outcome == outcome
+
+
+@both_solvers
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_timeout_is_never_a_proof(engine, jobs):
+    grids = list_grids(15, engine=engine, timeout=0.6, jobs=jobs)
+    found = len(list(grids))
+    assert grids.outcome == AtLeast(found, "timeout")
+    assert not hasattr(grids.outcome, "total")
+
+
+def test_an_abandoned_stream_is_never_a_proof():
+    with list_grids(5) as grids:
+        assert len(list(islice(grids, 3))) == 3
+    assert list(grids) == []
+    assert grids.outcome == AtLeast(3, "caller")
+
+
+def test_a_failed_stream_is_never_a_proof():
+    def fail(model):
+        raise ZeroDivisionError
+
+    grids = enumerate_solutions(replace(encode_grids(5), cuts=fail))
+    with pytest.raises(ZeroDivisionError):
+        next(grids)
+    assert list(grids) == []
+    assert grids.outcome == AtLeast(0, "caller")
+
+
+@pytest.mark.parametrize(
+    "options", [{"limit": 0}, {"jobs": 0}, {"timeout": float("nan")}, {"engine": "oracle"}]
+)
+def test_bad_options_are_refused(options):
+    with pytest.raises(InputError):
+        list_grids(5, **options)
