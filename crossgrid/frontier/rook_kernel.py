@@ -4,6 +4,8 @@ A level is a hash table with a row for each state: the state plus 1, so that 0 i
 number of ways, lowest digit first. A digit times a word's length fits in 63 bits, with room for the carry.
 """
 
+from threading import Event
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -23,7 +25,7 @@ Table = NDArray[np.int64]
 def compiled_count(plan: Plan, resources: Resources) -> int:
     """The plan's states must fit in 62 bits."""
     level = np.array([[1, 1]], np.int64)
-    with watching_compiler(resources.deadline):
+    with watching_compiler(resources.deadline, stop=Event()):
         for step, states in zip(reported_steps(plan, resources), [*plan.states[1:], 1], strict=True):
             after = np.zeros((states * 3 // 2 + 1, 1 + _digits_after(level, step)), np.int64)
             lanes = np.array([(len(lane.partners), *lane[1:]) for lane in step.lanes], np.int64)
@@ -32,8 +34,8 @@ def compiled_count(plan: Plan, resources: Resources) -> int:
                 if not _advance(level[start : start + ROWS_PER_CALL], lanes, step.reads, after):
                     raise CrossgridError("the sweep outgrew its bound; this is a fault in crossgrid")
             level = after
-    (last,) = level[level[:, 0] != 0].tolist()
-    return sum(int(digit) << DIGIT_BITS * place for place, digit in enumerate(last[1:]))
+    digits: list[int] = level[level[:, 0].argmax(), 1:].tolist()
+    return sum(digit << DIGIT_BITS * place for place, digit in enumerate(digits))
 
 
 def _digits_after(level: Table, step: Step) -> int:
