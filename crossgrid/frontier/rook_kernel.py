@@ -40,7 +40,7 @@ def compiled_count(plan: Plan, resources: Resources) -> int:
 
 def _digits_after(level: Table, step: Step) -> int:
     """Enough even if every way, by every cell of the word, led to one state."""
-    highest = level.shape[1] - 1
+    highest: int = level.shape[1] - 1
     while not (top := int(level[:, highest].max())):
         highest -= 1
     most = (top + 1 << DIGIT_BITS * (highest - 1)) * len(level) * len(step.word)
