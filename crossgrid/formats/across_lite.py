@@ -15,6 +15,7 @@ from crossgrid.puzzle import Puzzle
 
 MAX_PUZ_SIDE = 255
 MAX_REBUS_KINDS = 255
+MAX_TEXT = 100_000
 BLOCKS = ".:"
 NO_LETTER = "-"
 # What the solution holds when the file has none, and in a rebus cell that has no Latin initial.
@@ -32,6 +33,8 @@ def parse_puz(data: bytes, note: Note) -> Puzzle:
 
 
 def parse_puz_text(text: str, note: Note) -> Puzzle:
+    if len(text) > MAX_TEXT:
+        raise InputError(f"Across Lite text is limited to {MAX_TEXT:,} characters")
     with _refusing_damage():
         return _puzzle(puz.load_text(text), note)
 

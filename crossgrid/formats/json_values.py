@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import TypeVar
 
 from crossgrid.errors import InputError
+from crossgrid.formats.source import MAX_PUZZLE_BYTES
 
 T = TypeVar("T")
 
@@ -26,6 +27,8 @@ def json_values(text: str) -> Iterator[object]:
             raise InputError(f"{place}: the JSON is damaged or cut short ({error.msg.lower()})") from None
         except RecursionError:
             raise too_deep() from None
+        if end - start.start() > MAX_PUZZLE_BYTES:
+            raise InputError(f"one JSON value is larger than the limit of {MAX_PUZZLE_BYTES >> 20} MB")
         _require_shallow(value)
         yield value
 

@@ -17,12 +17,11 @@ NAMES: dict[Format, str] = {
     "jpz": "XML or a zip archive",
     "xd": "an .xd",
     "json": "crossgrid's JSON",
-    "text": "something else",
 }
 # A file with one of these suffixes must hold what it says. Any other is judged by its contents alone.
 PROMISED: dict[str, tuple[Format, ...]] = {
     ".puz": ("puz",),
-    ".ipuz": ("ipuz", "json"),
+    ".ipuz": ("ipuz",),
     ".jpz": ("jpz",),
     ".xd": ("xd", "text"),
     ".json": ("json", "ipuz"),
@@ -30,7 +29,7 @@ PROMISED: dict[str, tuple[Format, ...]] = {
 }
 SIGNS: dict[Format, bytes] = {
     "puz-text": rb"\A<ACROSS PUZZLE",
-    "jpz": rb"\A(?:PK\x03\x04|<\?xml|<crossword|<!DOCTYPE|<svg)",
+    "jpz": rb"\A(?:PK\x03\x04|<\?xml|<crossword|<!DOCTYPE)",
     "ipuz": rb"\A\w{1,40}\s*\(\s*\{",
     "json": rb'\A(?:\[\s*)?\{\s*["}]|\A\[{3}|\A\{\s*\Z',
     "xd": rb"(?im)^[ \t]{0,9}(?:##[ \t]+grid\s*?$|[AD]\d+\. [^\n]{0,999} ~ |(?:rebus|special):)",
@@ -44,18 +43,22 @@ def format_of(data: bytes, suffix: str = "") -> Format:
         raise InputError("found no grid: there is nothing to read")
     if opening.startswith((b"\x89PNG", b"\xff\xd8\xff", b"%PDF", b"GIF8", b"<svg")):
         raise InputError("this is a picture, and crossgrid cannot read a grid from one")
-    found: Format = next((name for name, sign in SIGNS.items() if re.search(sign, opening)), "text")
-    if b"ACROSS&DOWN\0" in opening:
-        found = "puz"
-    elif found == "json" and (suffix == ".ipuz" or re.search(rb'"(?:kind|dimensions)"\s*:', data)):
-        found = "ipuz"
-    if found not in PROMISED.get(suffix, (found,)):
-        if found == "text":
-            if suffix not in (".puz", ".jpz"):
-                decode(data)
-            raise InputError(f"not a {suffix} file: it does not begin as one does")
+    found = _recognised(opening, suffix)
+    if found in PROMISED.get(suffix, (found,)):
+        return "xd" if suffix == ".xd" else found
+    if found != "text":
         raise InputError(f"the name ends in {suffix}, but the file is {NAMES[found]}: rename it")
-    return "xd" if suffix == ".xd" else found
+    advice = "" if suffix in (".puz", ".jpz") or b"\0" not in opening else "; save it as UTF-8"
+    raise InputError(f"not a {suffix} file: it does not begin as one does{advice}")
+
+
+def _recognised(opening: bytes, suffix: str) -> Format:
+    if b"ACROSS&DOWN\0" in opening:
+        return "puz"
+    found: Format = next((name for name, sign in SIGNS.items() if re.search(sign, opening)), "text")
+    if found == "json" and (suffix == ".ipuz" or re.search(rb'"(?:kind|dimensions)"\s*:', opening)):
+        return "ipuz"
+    return "jpz" if suffix == ".jpz" and opening.startswith(b"<") else found
 
 
 def parse(data: bytes, found: Format, block: str | None, note: Note) -> list[Puzzle]:

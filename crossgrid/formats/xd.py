@@ -25,6 +25,7 @@ Sections = dict[str, list[str]]
 ClueLine = tuple[str, Direction | None, str, str]  # number, direction, clue, answer
 
 VOID = "_"
+MAX_STYLE_SHEET = 20_000
 SECTION_ORDER = ("metadata", "grid", "clues", "notes")
 GROUPS: dict[str, Direction] = {"A": "across", "D": "down"}
 HEADING = re.compile(r"##\s+(\w.*)")
@@ -145,10 +146,12 @@ def _design(lines: list[str], height: int, width: int) -> dict[Cell, Square]:
         return {}
     if [len(row) for row in rows] != [width] * height:
         raise InputError("the Design section is not the size of the grid")
+    if len(sheet) > MAX_STYLE_SHEET:
+        raise InputError(f"the Design section's styles are past the limit of {MAX_STYLE_SHEET:,} characters")
     styles: dict[str, str] = defaultdict(str)
     for selectors, body in DESIGN_RULE.findall(sheet):
         for key in selectors.split(","):
-            styles[key.strip()] += "".join(body[:200].split())
+            styles[key.strip()] += "".join(body.split())
     squares = {
         key: Square(
             is_circled="background:circle" in style,

@@ -124,8 +124,8 @@ def _judged(paragraph: list[_Line], usual: Model | None, rows_touch: bool) -> li
     """Each line, and whether it is prose."""
     if not any(line.raw.strip("#.?") for line in paragraph):  # the usual case, made quick
         return [(line, False) for line in paragraph]
-    model = _own_model(paragraph) or usual
-    is_apart = rows_touch and len(paragraph) == 1
+    own = _own_model(paragraph)
+    model, is_apart = own or usual, rows_touch and own is None
     return [
         (line, is_prose(line.row, model, is_first=line is paragraph[0], is_apart=is_apart))
         for line in paragraph

@@ -11,7 +11,7 @@ from crossgrid.grid import BLOCK, WHITE
 HEADER = re.compile(r"([^\W\d_][\w -]{1,30}):(?:\s+(.*))?")
 RULE = re.compile(r"([-=_~*])\1{2,}")
 # A size, a date or a serial number.
-NUMBERS = re.compile(r"#?\d+(?:[ ,;\txX×/:-]+\d+)*[.):]?")
+NUMBERS = re.compile(r"(?:# ?)?\d+(?:[ ,;\txX×/:-]+\d+)*[.):]?")
 DECORATION = re.compile(r"^[-=_~*#/%]+ | [-=_~*#]+$")
 # A mistyped row is about as long as the others.
 SLIP = 2
@@ -58,7 +58,7 @@ def model_of(rows: Sequence[Row]) -> Model | None:
 
 
 def is_prose(row: Row, model: Model | None, *, is_first: bool, is_apart: bool) -> bool:
-    """`is_first`: the line opens its paragraph. `is_apart`: it stands alone, and the model's rows do not."""
+    """`is_first`: the line opens its paragraph. `is_apart`: the model's rows are in another."""
     text = row.text.strip()
     if model is None or HEADER.fullmatch(text):
         return True

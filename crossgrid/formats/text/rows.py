@@ -9,7 +9,7 @@ from itertools import accumulate
 from typing import Literal
 
 BLOCK_MARKS = frozenset("#*@■█▇▉▓▪◼◾⬛●＃")
-WHITE_MARKS = frozenset(".-_·•∙⋅□▢▫◻◽⬜☐░○")
+WHITE_MARKS = frozenset(".-_·•∙⋅□▢▫◻◽⬜☐░○．")
 EMPTY = " "
 DELIMITERS = "\t,;|"
 

@@ -18,12 +18,15 @@ Legend = dict[str, str]
 
 NOUGHTS = frozenset("0Oo")
 CROSSES = frozenset("Xx")
-NAME_THE_BLOCK = "say which symbol is the block with --block"
+BOXED_MARKS = frozenset(f"[{mark}]" for mark in BLOCK + WHITE + UNDECIDED + "■█□")
 
 
 def legend_of(tables: Sequence[Table], block: str | None, note: Note) -> Legend:
     """One legend for a whole file, since a grid with no blocks does not show which symbol they have."""
     counts = Counter(chain.from_iterable(cells for table in tables for cells in table.rows))
+    if boxed := counts.keys() & BOXED_MARKS:
+        place, symbol = place_of(tables, boxed)
+        raise InputError(f"{place}: {symbol} is in square brackets, which are for letters only")
     legend = {UNDECIDED: UNDECIDED} if UNDECIDED in counts and block != UNDECIDED else {}
     symbols = [
         symbol
@@ -49,7 +52,10 @@ def legend_of(tables: Sequence[Table], block: str | None, note: Note) -> Legend:
         _require_no_hidden_blocks(
             tables, counts, [symbol for symbol in others if symbol != white], white, note
         )
-    return legend | {symbol: meaning for symbol, meaning in ((block, BLOCK), (white, WHITE)) if symbol}
+    legend |= {symbol: meaning for symbol, meaning in ((block, BLOCK), (white, WHITE)) if symbol}
+    for table in tables:
+        _require_plain_shape(table, legend, note)
+    return legend
 
 
 def place_of(tables: Sequence[Table], symbols: Collection[str]) -> tuple[str, str]:
@@ -88,7 +94,7 @@ def _require_known(tables: Sequence[Table], unknown: list[str], symbols: list[st
         return
     place, symbol = place_of(tables, set(unknown))
     if len(symbols) == 2 and not (set(symbols) & BLOCK_MARKS):
-        raise InputError(f"the grid is made of {' and '.join(map(_shown, symbols))}: {NAME_THE_BLOCK}")
+        raise _two_symbols(symbols)
     if symbol in BLOCK_MARKS | WHITE_MARKS or symbol == EMPTY:
         raise InputError(f"{place}: {_shown(symbol)} is a second symbol for blocks or for white cells")
     raise InputError(
@@ -98,7 +104,7 @@ def _require_known(tables: Sequence[Table], unknown: list[str], symbols: list[st
 
 
 def _require_no_remarks(tables: Sequence[Table], words: set[str], note: Note) -> None:
-    """A word among the cells is a rebus, but a whole column of words is more likely a spreadsheet's remarks."""
+    """A word among the cells is a rebus, but a whole column of words is more likely remarks."""
     if not words:
         return
     place, word = place_of(tables, words)
@@ -107,15 +113,28 @@ def _require_no_remarks(tables: Sequence[Table], words: set[str], note: Note) ->
     note(f"{place}: read {_shown(word)} as a rebus")
 
 
+def _require_plain_shape(table: Table, legend: Legend, note: Note) -> None:
+    """Points out an oblong that would be a square if it were read another way."""
+    first, *rest = table.rows
+    if table.height == table.width + 1 > 3 and all(
+        cell not in legend and _is_letters(cell) for cell in first
+    ):
+        doubt = f"line {table.lines[0]} may be a title (start it with 'Title:') or a row"
+        if all(cell in legend for cells in rest for cell in cells):
+            raise InputError(f"{doubt} (put a letter of it in square brackets)")
+        note(f"{doubt}, which is how it is read")
+    is_doubled = table.width == 2 * table.height and all(cells[::2] == cells[1::2] for cells in table.rows)
+    if is_doubled and any("█" in cells for cells in table.rows):
+        note(f"line {table.lines[0]}: read each character as a cell, though they come in pairs")
+
+
 def _require_no_hidden_blocks(
     tables: Sequence[Table], counts: Counter[str], letters: list[str], white: str | None, note: Note
 ) -> None:
     """With no block mark in the file, something that reads as a letter or white cell may be the block."""
     drawn = sorted({letter.upper() for letter in letters} | ({white} if white else set()))
     if len(drawn) == 2 and letters != [ROOK] and sum(counts[letter] for letter in letters) > 2:
-        raise InputError(
-            f"the grid is made of {_shown(drawn[0])} and {_shown(drawn[1])}: {NAME_THE_BLOCK} ('#' if neither is)"
-        )
+        raise _two_symbols(drawn)
     for table in tables:
         cells = list(chain.from_iterable(table.rows))
         is_mostly_letters = 2 * sum(map(_is_letters, cells)) > len(cells)
@@ -126,6 +145,13 @@ def _require_no_hidden_blocks(
             raise _doubt(table, cells[crosses.index(True)], "a letter")
     if sum(counts[cross] for cross in CROSSES):
         note("read X as a letter; if it is the block, use --block X")
+
+
+def _two_symbols(symbols: list[str]) -> InputError:
+    first, second = map(_shown, symbols)
+    return InputError(
+        f"the grid is made of {first} and {second}: name the block with --block ('#' if it has none)"
+    )
 
 
 def _doubt(table: Table, symbol: str, otherwise: str) -> InputError:

@@ -60,7 +60,10 @@ def _empty_ends(lines: Sequence[tuple[str, ...]]) -> tuple[int, int]:
 def across_blank_lines(pieces: list[Table], note: Note) -> list[Table]:
     """Blank lines part grids, unless the equally wide pieces that they leave are plainly parts of one."""
     runs = groupby(pieces, lambda piece: piece.width)
-    return [table for _, run in runs for table in _regrouped(list(run), note)]
+    tables = [table for _, run in runs for table in _regrouped(list(run), note)]
+    if 0 < len(strays := [table for table in tables if table.height == 1]) < len(tables):
+        raise InputError(f"line {strays[0].lines[0]} is a single row, apart from the grids and not as wide")
+    return tables
 
 
 def _regrouped(pieces: list[Table], note: Note) -> list[Table]:
