@@ -26,7 +26,7 @@ class Answer:
     """One entry of the list.
 
     `number` is None in a list without numbers, which then runs in clue order. `letters` is in upper case
-    with `?` for each unknown letter, so a bare length of 3 is `???`; it is None if even the length is unknown.
+    with `?` for each unknown letter, so a length of 3 is `???`; it is None if even the length is unknown.
     """
 
     number: int | None

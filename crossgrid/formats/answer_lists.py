@@ -21,17 +21,16 @@ from crossgrid.formats.pastes.paragraphs import unwrap
 from crossgrid.formats.pastes.readings import read_body
 from crossgrid.formats.pastes.tables import untabulate
 from crossgrid.formats.pastes.unnumbered import unnumbered_outline
+from crossgrid.formats.reading import PROMISED
 from crossgrid.formats.source import FilePath, name_of, naming, read_text
 from crossgrid.puzzle import Puzzle
-
-PUZZLE_SUFFIXES = (".puz", ".ipuz", ".jpz", ".xd", ".json")
 
 _CREDIT = re.compile(r"(?i)(?:(title) ?:|(?:author|setter) ?:|(?:set )?by\b:?)\s*+(.{1,200})")
 
 
 def read_answers(path: FilePath) -> AnswerList:
     """The answer list in a text file, on standard input if `path` is `-`, or in a puzzle file."""
-    if Path(path).suffix.lower() in PUZZLE_SUFFIXES:
+    if Path(path).suffix.lower() in PROMISED:
         from crossgrid.formats.files import read_puzzle
 
         puzzle = read_puzzle(path)

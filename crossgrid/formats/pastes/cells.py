@@ -11,7 +11,7 @@ from crossgrid.grid import Direction
 
 _GAP = re.compile(r"(?<! )  ++")
 _GAP_AFTER_SECOND_WORD = re.compile(r"\S++ ++\S++(?: \S++)*+  ")
-_TWO_HEADINGS = re.compile(rf" *+{HEADING}:?  ++(?={HEADING}:?$)")
+SIDE_BY_SIDE = re.compile(rf"(?m)^ *+{HEADING}:?  ++(?={HEADING}:?$)")
 _COLUMN_HEADING = re.compile(rf"{HEADING}(?:[ _](?i:no|num|number|#|clue|answer))?\W?")
 
 
@@ -39,7 +39,7 @@ def rows_of(lines: list[Line]) -> tuple[list[Row], str]:
         if share(delimiter) >= 0.5 and _is_table(rows := _quoted(lines, delimiter)):
             return rows, delimiter
     for at, line in enumerate(lines):
-        if headings := _TWO_HEADINGS.match(line.text):
+        if headings := SIDE_BY_SIDE.match(line.text):
             above = [_row(line, [line.text]) for line in lines[:at]]
             return above + [_row(line, _around(line.text, headings.end())) for line in lines[at:]], " "
     if sum(bool(_GAP_AFTER_SECOND_WORD.match(text)) for text in texts) > len(texts) / 2:

@@ -67,6 +67,12 @@ def columns_of(header: Row | None, data: list[Row]) -> Columns:
         columns["direction"] = found[0]
     if "number" not in columns and (found := [at for at in free("number") if _is_filled(data, at)]):
         columns["number"] = max(found, key=lambda at: _merit_as_numbers(data, at)) if found[1:] else found[0]
+    if "number" not in columns and header:
+        # Better to refuse the cells of a column headed Number than to read the list as unnumbered.
+        found = [
+            at for at, cell in enumerate(header.cells) if _name(cell) == "number" and _is_filled(data, at)
+        ]
+        columns |= {"number": found[0]} if found else {}
     if "length" not in columns and "answer" not in columns:
         found = [at for at in free("length") if _holds_lengths(data, at, columns)]
         columns |= {"length": found[0]} if found else {}

@@ -17,7 +17,7 @@ _DIGITS = str.maketrans("IlOoS", "11005")
 _REFERENCE = re.compile(
     rf"(?:(?P<heading>{HEADING}[ \t.,:\-–—]{{1,5}})|(?P<prefix>[ADad] ?-?)(?=\d)|(?:[(\[#]|No\. ?)(?=\d))?"
     rf"(?P<number>{NUMBER})"
-    rf"(?:-?(?P<suffix>{SUFFIX})\b(?!['’])|\.? \(?(?P<spaced>{SUFFIX})\b\)?(?=[\s.,:/&]|$))?"
+    rf"(?:-?(?P<suffix>{SUFFIX})\b(?!['’])|\.? \(?(?P<spaced>{SUFFIX})\b\)?(?=[\s.,:]|[/&] ?\d|$))?"
 )
 _JOINER = re.compile(r"\.? ?(?:[,/&+]|and\b) ?")
 _CLOSER = re.compile(r"[.,:;)\]]{0,2}+(?:\s*+[-–—:=](?=\s++\S|[^\W\d]))?\s*+")

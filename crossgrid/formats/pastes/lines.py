@@ -1,5 +1,6 @@
 """The lines of a paste, without the marks that editors and web pages add."""
 
+import html
 import re
 import unicodedata
 from dataclasses import dataclass
@@ -45,6 +46,7 @@ def lines_of(text: str) -> list[Line]:
     """The lines that are not blank."""
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"the list has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}")
+    text = re.sub(r"&#?\w{2,8};", lambda entity: html.unescape(entity[0]), text)
     if not text.isascii():
         # A soft hyphen shows only at the end of a line.
         text = unicodedata.normalize("NFC", re.sub("\xad(?![\r\n])", "", text)).translate(_PLAIN)

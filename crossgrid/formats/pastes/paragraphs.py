@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import islice, pairwise
 
 from crossgrid.answers import MAX_ANSWERS
+from crossgrid.formats.pastes.cells import SIDE_BY_SIDE
 from crossgrid.formats.pastes.labels import HEADING, NUMBER, SUFFIX, direction_named, number_of
 from crossgrid.formats.pastes.lines import Line
 from crossgrid.formats.pastes.spelling import ENUMERATION, FULL_STOP, in_capitals
@@ -20,7 +21,8 @@ _CANDIDATE = re.compile(
 _HEADING_BEFORE = re.compile(rf"\b{HEADING}([\s.,:\-–—]{{1,6}})$")
 _LABEL_INSIDE = re.compile(r"[^\d\n][ .,;:—][AD]?\d")
 _CELLS = re.compile(r"[\t|]|[,;](?:[^\s\d]|\d++(?:[,;]\D|$))")
-_STOP = re.compile(rf"{FULL_STOP}(?!\S)|;")
+# Even after an initial, a full stop ends the answer if a line of prose follows.
+_STOP = re.compile(rf"{FULL_STOP}(?!\S)|;|\.(?=\n(?:[^\s\d.,;]++ ){{3}})")
 _LONGEST_ITEM = 500
 
 
@@ -40,7 +42,7 @@ def unwrap(lines: list[Line]) -> list[Line] | None:
     text = "\n".join(line.text for line in lines)
     labelled = sum(bool(line.label and not line.label.scanned) for line in lines)
     in_columns = sum(bool(_CELLS.search(line.text.strip())) for line in lines) > len(lines) / 2
-    if in_columns or len(_LABEL_INSIDE.findall(text)) <= labelled / 4:
+    if in_columns or SIDE_BY_SIDE.search(text) or len(_LABEL_INSIDE.findall(text)) <= labelled / 4:
         return None
     text = "\n".join(" ".join(line.text.split()) for line in lines)
     cuts, enumerated = _cuts(text)
@@ -157,6 +159,7 @@ def _items(lines: list[Line], text: str, cuts: list[Cut], ends: list[int]) -> It
 
 def _closed(item: Line, last: bool) -> list[Line]:
     """Where commas end items, a full stop only abbreviates. In the last item, it starts a footer."""
+    item = replace(item, text=item.text.removesuffix(" and"))
     start = item.label.end if item.label else 0
     stop = _STOP.search(item.text, start)
     if not stop or stop.end() == len(item.text) or ENUMERATION.search(item.text):
@@ -179,7 +182,7 @@ def _continues(item: Line, line: Line, last: bool) -> bool:
     body = item.text[item.label.end :] if item.label else item.text
     if not body or body.endswith("-") or ENUMERATION.search(f"{body[-20:].rpartition(')')[2]} {line.text}"):
         return True
-    if _STOP.search(body):
+    if (stop := _STOP.search(f"{body}\n{line.text}")) and stop.start() < len(body):
         return False
     if not last:
         return True

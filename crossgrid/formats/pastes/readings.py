@@ -12,7 +12,7 @@ from crossgrid.letters import Words, words_of
 from crossgrid.puzzle import UNKNOWN
 
 _PUNCTUATION = " \t\n|—–→=~:;,>-"
-_CLUE_WITHOUT_ANSWER = re.compile(r"^\?\s|(?:^|\s)~$|[\s:]\?$")
+_CLUE_WITHOUT_ANSWER = re.compile(r"^\?\s|(?:^|\s)~(?: [?-])?$|[\s:]\?$")
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,8 @@ def read_body(body: Body, style: Style, line: Line) -> Reading:
     if spot := answer_spot(body, style):
         return _answer(body, spot, style, line)
     top = body.text.partition("\n")[0]
+    if MARKED in body.places and not top.endswith((" ?", " -")) and style.position == (MARKED, False):
+        raise line.error("cannot read the answer: it must be two or more letters or digits")
     if body.enumerations and (
         body.enumerations[0].start < len(top) or (style.enumerated and not body.referral)
     ):
@@ -48,7 +50,7 @@ def answer_spot(body: Body, style: Style) -> Spot | None:
     """The answer where the style has it, or else where an item out of style leaves no doubt."""
     place, capitals = style.position or ("", False)
     spot = body.spots.get((place, capitals))
-    if spot and (not body.referral or capitals or place == MARKED or body.fit(spot)):
+    if spot and (not body.referral or capitals or place != NEXT_LINE or body.fit(spot)):
         return spot
     if not capitals and place and not body.referral and (spot := body.spots.get((place, True))):
         return spot

@@ -11,7 +11,7 @@ ENUMERATION = re.compile(
     r"(?: letters)?(?:[,;]? ?(?:\w{1,5} (?:words|wds\.?)|hyph\w*+\.?))? ?[)\]]"
 )
 # A full stop that ends neither an initial nor a short title, as in T. S. Eliot and St. Paul.
-FULL_STOP = r"(?<!\b\w)(?<!\b(?i:st|mr|dr|mt|ms|jr|ft))(?<!\b(?i:mrs|rev|sgt))(?<!\b(?i:prof|capt))\."
+FULL_STOP = r"(?<!\b\w)(?<!\b(?i:st|mr|dr|mt|ms|jr|ft))(?<!\b(?i:mrs|sgt))(?<!\b(?i:prof|capt))\."
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,9 @@ _SEPARATOR = re.compile(
     r"(?=[^\w'])(?:[\t\n|—→=~(\[{…]|[)\]}]$|(?<!\S)(?:-++>?|–|//)(?!\S)|(?<= )(?:[-–](?=\w)|#)"
     rf"|[:;](?!\d)|\.\.\.(?= )|(?=\. ){FULL_STOP})"
 )
-_LEAD_IN = re.compile(r"(?:[\s|—–→=~:;,…>)\]-]|\.++(?!\S)|(?i:answer|ans|solution) ?[:=])*+")
+_LEAD_IN = re.compile(
+    r"(?:[\s|—–→=~:;,…>)\]-]|\.++(?!\S)|(?:[Aa]nswer|Ans|Solution) ?[:=]|ANSWER:(?=[^a-z\n]++(?:\n|$)))*+"
+)
 _BRACKETED = re.compile(r"[(\[{]([^()\[\]{}\n]++)[)\]}][.,;]?$")
 _BLANK = re.compile(
     r"(?:[?_–—…-]|\.\.\.|[(\[](?i:\?|unknown|illegible|missing|blank)[)\]]|unknown|N/A|n/a)?[.,;]?(?:\n|$)"

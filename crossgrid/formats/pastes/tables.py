@@ -57,7 +57,14 @@ def _lines(rows: list[Row], delimiter: str) -> Iterator[Line]:
 def _is_entry(row: Row, columns: Columns) -> bool:
     """Whether the row is not a title, a heading or a total."""
     if "number" in columns:
-        return bool(whole_label(whole(row.cell(columns["number"]))))
+        is_numbered = bool(whole_label(whole(row.cell(columns["number"]))))
+        if (
+            not is_numbered
+            and direction_named(row.cell(columns.get("direction")))
+            and row.cell(columns.get("answer"))
+        ):
+            raise row.line.error("cannot read the clue number")
+        return is_numbered
     key = columns.get("answer", columns.get("direction"))
     return bool(row.cell(key)) and (
         len(_filled(row)) > 1 or ("direction" in columns and key != columns["direction"])

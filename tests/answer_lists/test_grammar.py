@@ -1,0 +1,192 @@
+"""The grammar, case by case: mostly one small puzzle, written in many ways."""
+
+import pytest
+
+from crossgrid import InputError, Link, parse_answers
+
+PUZZLE = "1aPLUMB 4aNOISE 5aSUNNS 1dPINTS 2dUNION 3dBIERS"
+ACROSS = "Across\n1 PLUMB\n4 NOISE\n5 SUNNS\n"
+DOWN = "Down\n1 PINTS\n2 UNION\n3 BIERS\n"
+
+
+def summary(text):
+    answers = sorted(parse_answers(text).answers, key=lambda answer: (answer.direction, answer.number or 0))
+    return " ".join(f"{answer.number or ''}{answer.direction[0]}{answer.letters or ''}" for answer in answers)
+
+
+def with_line(line):
+    """The puzzle with `line` as its third line, in place of 4 Across."""
+    return (ACROSS + DOWN).replace("4 NOISE", line)
+
+
+def with_end(lines):
+    """The puzzle with `lines` from its seventh line on, in place of 2 and 3 Down."""
+    return f"{ACROSS}Down\n1 PINTS\n{lines}"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        DOWN + ACROSS,
+        ACROSS.removeprefix("Across") + DOWN,
+        "\ufeff" + (ACROSS + DOWN).replace("\n", "\r\n").replace(" ", "\xa0"),
+        "Across\n5 Sunns\n1 Plumb\n4 Noise\nDown\n3 Biers\n1 Pints\n2 Union",
+        "Across: 1 PLUMB\n4 NOISE\n5 SUNNS\nDown: 1 PINTS\n2 UNION\n3 BIERS",
+        "Horizontalement\n1 plumb\n4 noise\n5 sunns\nVerticalement\n1 pints\n2 union\n3 biers",
+        "1ac. PLUMB\n4 ac NOISE\n5-A SUNNS\n1dn: PINTS\nD2 UNION\n3 Down BIERS",
+        "I Plumb\n4 Noise\n5 Sunns\nl Pints\n2 Union\n3 Biers",
+        "ACROSS.—I, Plumb ; 4, Noi-\nse ; S, Sunns. DOWN.—l, Pints ; 2,\nUnion ; 3, Bi-\ners.\nWin 4 pens",
+        "Solution 9. Across: 1 Plumb, 4 Noise, 5 and 2 down Sunns union. Down: 1 Pints, 2 See 5, 3 Biers.",
+        "1a PLUMB, 4a NOISE, 5a SUNNS, 1d PINTS, 2d UNION, 3d BIERS",
+        "Across\n1 PLUMB 5\n4 NOISE 5\n5 SUNNS 5\nDown\n1 PINTS 5\n2 UNION 5\n3 BIERS 5",
+        "Across\n1 Sound - Plumb\n4 Din - Noise\n5 Hemps - Sunns\n"
+        "Down\n1 Ales - Pints\n2 Bond - Union\n3 Stands - Biers",
+        "Across,1,PLUMB\n,4,NOISE\n,5,SUNNS\nDown,1,PINTS\n,2,UNION\n,3,BIERS",
+        "No,Across,Down\n1,PLUMB,PINTS\n2,,UNION\n3,,BIERS\n4,NOISE,\n5,SUNNS,",
+        "1,PLUMB,1,PINTS\n4,NOISE,2,UNION\n5,SUNNS,3,BIERS",
+        "My list\n\nNo.;Dir;Word\n1.0;A;plumb\n4.0;A;noise\n;;\n5.0;A;sunns\n"
+        "1;D;pints\n2;D;union\n3;D;biers\nTotal;;6",
+        "|#|Answer|\n|-|-|\n|Across||\n|1|PLUMB|\n|4|NOISE|\n|5|SUNNS|\n|Down||\n|1|PINTS|\n|2|UNION|\n|3|BIERS|",
+        *map(with_line, ["4 noise", "4NOISE", "4 - Nöi-sé", "4 NOI-\nSE", "4 N.O.I.S.E.", "４ ＮＯＩＳＥ"]),
+        *map(
+            with_line,
+            [
+                "4 Across NOISE",
+                "4 NOISE (5 letters)",
+                "4 NOISE (anag)",
+                "4 Noise (see 2)",
+                "4 <b>NOISE</b>&nbsp;",
+            ],
+        ),
+        *map(with_end, ["2,3 UNION BIERS", "2/3 UNIONBIERS (5,5)", "2 & 3 Union biers\n3 See 2"]),
+        *map(with_end, ["2 UNION BIERS\n3 See 2", "2 See 3\n3,2 BIERS UNION", "2,3 UNIONBIERS\n3 See 2 (5)"]),
+        "Across\n1 PLUMB\n4 NOISE\n5 & 2 down SUNNS UNION\nDown\n1 PINTS\n3 BIERS",
+        "Across\n1 PLUMB\n4 NOISE\n5,2 SUNNS UNION\nDown\n1 PINTS\n2 See 5\n3 BIERS",
+    ],
+)
+def test_the_same_puzzle(text):
+    assert summary(text) == PUZZLE
+
+
+@pytest.mark.parametrize(
+    ("line", "letters"),
+    [
+        *[(line, None) for line in ["4", "4 ?", "4 -", "4 [illegible]"]],
+        *[(line, "?????") for line in ["4 (5)", "4 ? (5)", "4 _____", "4 Loud din (2,3)"]],
+        *[(line, "N?I?E") for line in ["4 N?I?E", "4 n_i_e", "4 N _ I _ E"]],
+        ("4 DOWN", "DOWN"),
+        ("4 Down under", "DOWNUNDER"),
+        ("4 A B C", "ABC"),
+        ("4 212", "212"),
+        ("4 CATCH 22", "CATCH22"),
+        ("4 3 MILE ISLAND", "3MILEISLAND"),
+        ("4 AC/DC", "ACDC"),
+        ("4 St. Paul's", "STPAULS"),
+    ],
+)
+def test_one_answer(line, letters):
+    assert parse_answers(with_line(line)).answers[1].letters == letters
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "Across: 1 Catch 22, 4 Rev. Green, 5 The 39 Steps, 6 Sit down. "
+            "Down: 1 Down, 2 I spy and 3 Henry II.",
+            "1aCATCH22 4aREVGREEN 5aTHE39STEPS 6aSITDOWN 1dDOWN 2dISPY 3dHENRYII",
+        ),
+        ("Across\nDOWN\nA1A\nDown\n212\nACROSS", "aDOWN aA1A d212 dACROSS"),
+        ("ACROSS\nDOWN\nAREA\nDOWN\nDAM\nORA", "aDOWN aAREA dDAM dORA"),
+        ("Across: CAT, ICE CREAM. Down: COT, TEN.", "aCAT aICECREAM dCOT dTEN"),
+        ("Across\nCAT ORE TEN\nDown\nCOT ARE TEN", "aCAT aORE aTEN dCOT dARE dTEN"),
+        ("CAT\nORE\n\nCOT\nARE", "aCAT aORE dCOT dARE"),
+        (
+            "Across\n1 Sound (5)\n4 Hubbub (5)\nDown\n1 Beers (5)\n2 Guild (5)",
+            "1a????? 4a????? 1d????? 2d?????",
+        ),
+        ("Across\n1 Pet (3) CAT\n4 NBA star (3)\nDown\n1 Bed (3)\n2 Exist (3)", "1aCAT 4a??? 1d??? 2d???"),
+        ("Across\n1 CAT A pet\n4 ICE AGE Cold time\nDown\n1 COT Small bed", "1aCAT 4aICEAGE 1dCOT"),
+        ("1,A,3\n4,A,5\n1,D,4\n2,D,3", "1a??? 4a????? 1d???? 2d???"),
+    ],
+)
+def test_other_lists(text, expected):
+    assert summary(text) == expected
+
+
+def test_a_link_is_not_divided_by_guessing():
+    listed = parse_answers(with_end("2,3 UNI ON BIERS"))
+    assert listed.links == (Link(((2, "down"), (3, "down")), ("UNI", "ON", "BIERS")),)
+    assert [answer.letters for answer in listed.answers[-2:]] == [None, None]
+
+
+@pytest.mark.parametrize(
+    "item",
+    [
+        "{n} Row, perhaps (5) {answer}",
+        "{n} {answer} Row, perhaps (5)",
+        "{n} Row,\nperhaps (5)\n{answer} – a comment",
+        "{n}\t{answer}\nRow, perhaps (5)\nA comment",
+        "{n} Row, perhaps = {answer} (5)",
+        '{n},{answer},"Row, perhaps (5)"',
+        "{n} Row, perhaps (5)",
+    ],
+)
+def test_clues_are_kept(item):
+    items = [
+        item.format(n=n, answer=answer) for n, answer in [("1a", "PLUMB"), ("4a", "NOISE"), ("1d", "PINTS")]
+    ]
+    assert [answer.clue for answer in parse_answers("\n".join(items)).answers] == ["Row, perhaps (5)"] * 3
+
+
+def test_unused_lines_are_reported():
+    listed = parse_answers(f"Weekend 12\nby A Setter\n\n{with_line('NOISE')}\n14 comments")
+    assert listed.skipped == ((1, "Weekend 12"), (2, "by A Setter"), (6, "NOISE"), (13, "14 comments"))
+    assert (listed.title, listed.author) == ("Weekend 12", "A Setter")
+    assert [answer.line for answer in listed.answers] == [5, 7, 9, 10, 11]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (with_line("4 NOISE (6)"), "line 3: NOISE has 5 letters, but the length given is 6"),
+        (with_line("4 Noise (6)"), "line 3: NOISE has 5 letters"),
+        (with_line("4 NOISE\n4 POISE"), r"line 4: 4 Across is given twice \(first on line 3\)"),
+        (with_line("4 NOISE/POISE"), "line 3: cannot tell where the answer ends"),
+        (with_line("4 NOISE or POISE"), "line 3: cannot tell where the answer ends"),
+        (with_line("4 NOISE ONE is inside"), "line 3: cannot"),
+        (with_line("4 N..SE"), "line 3: cannot find an answer"),
+        (with_line("4 R&B"), "line 3: cannot find an answer"),
+        (with_line("4 Din (5) Racket (6)"), "line 3: there is more than one length"),
+        (with_line("4 5"), "line 3: an entry has at least two letters"),
+        (with_line("4000 NOISE"), "line 3: a clue number must be a whole number from 1 to 1,000"),
+        (with_line("4 " + "N" * 201), "line 3: 4 Across has 201 letters; the limit is 200"),
+        (with_end("2 UNION 3 BIERS"), "line 7: this may be one answer or two"),
+        (with_end("2 UNION\n3 See 2"), "line 8: cannot tell how this shares the answer on line 7"),
+        (with_end("2,3 UNION BIERS\n3 TIERS"), "line 8: this disagrees with the linked answer on line 7"),
+        ("Across: 1 Cat, 4 Ore, 4 Ten. Down: 1 Cot, 2 Are.", "line 1: 4 Across is given twice"),
+        (
+            "Across\n1 Find the depth of\n4 Loud and nasty sound\nDown\n1 Orders in a pub",
+            "line 2: cannot find",
+        ),
+        ("1a CAT - DOG\n4a ORE - TIN\n2d ARE - EXIST", "line 1: cannot tell the answer from the clue"),
+        ("ACROSS\nAREA\nDOWN\nMALT\nDOWN\nDAM", "line 3: either this or line 5 is a heading"),
+        ("1 CAT\n4 ORE\n5 TEN", "the numbers never restart"),
+        ("1 CAT\n4 ORE\n1 COT\n2 ARE\n1 TEN", "line 5: the numbers restart for a second time"),
+        ("1 COT\n2 ARE\n1 CAT\n4 ORE\n5 TEN", "line 3: cannot tell whether the across or the down"),
+        ("Number,Direction,Clue,Answer\n1,A,Pet,CAT\n1,D,Bed, say,COT", "line 3: this row has more cells"),
+        (
+            "Number,Direction,Answer\n1,A,CAT\n#REF!,A,ORE\n1,D,COT\n2,D,ARE",
+            "line 3: cannot read the clue number",
+        ),
+        ("Across\nDown", "no answers"),
+        ("", "no answers"),
+        ("Across\n" + "CAT\n" * 2001 + "Down\nCOT", "the limit is 2,000"),
+        ("x\n" * 20_001, "limit of 20,000 lines"),
+        ("x" * 1_000_001, "the limit is 1,000,000"),
+    ],
+    ids=lambda value: value[-30:],
+)
+def test_doubt_is_refused_with_its_place(text, message):
+    with pytest.raises(InputError, match=message):
+        parse_answers(text)
