@@ -22,14 +22,20 @@ class Bench:
         self.scratch = self._scratch(1 << 16)
 
     def link(self, sources: Words, row: int, slot: int, twin_slot: int) -> tuple[int, int]:
-        while (counts := link(self.step, row, slot, twin_slot, sources, self.links))[0] == layout.NO_ROOM:
+        corners = self.plan.corners(row)
+        while (counts := link(self.step, row, corners, slot, twin_slot, sources, self.links))[
+            0
+        ] == layout.NO_ROOM:
             self.links = self._links(4 * len(self.links.segments))
         return counts
 
     def block(self, row: int, kind_count: int) -> Words:
         """The block of the row that was just linked."""
+        corners = self.plan.corners(row)
         while True:
-            keeps, used = reduce(self.step, row, self.next_rows, self.links, kind_count, self.scratch)
+            keeps, used = reduce(
+                self.step, row, corners, self.next_rows, self.links, kind_count, self.scratch
+            )
             if used != layout.NO_ROOM:
                 break
             self.scratch = self._scratch(4 * len(self.scratch.out_words))
@@ -43,7 +49,7 @@ class Bench:
     def endings(self, row: int, segment_count: int) -> tuple[Words, Words, Words, Words]:
         """The segments just linked that finish a grid: index, sum of digits, barred needs, final kind."""
         ways, barred = np.empty((2, segment_count), np.int64)
-        close(self.step, row, self.links, ways, barred)
+        close(self.step, row, self.plan.corners(row), self.links, ways, barred)
         found = np.flatnonzero(ways)
         groups = self.links.segments[found, layout.GROUP]
         kinds = self.links.kinds[self.links.groups[groups, layout.GROUP_KIND], : layout.NEEDS]
@@ -56,7 +62,7 @@ class Bench:
         return found[within], ways[found[within]], barred[found[within]], kinds[within]
 
     def _links(self, room: int) -> Links:
-        columns = self.step.kind_length, layout.GROUP_NEED + 1, layout.GROUP + 1
+        columns = self.step.kind_length, layout.GROUP_OVER + 1, layout.GROUP + 1
         kinds, groups, segments = (np.empty((room, n + layout.CHAIN_COLUMNS), np.int64) for n in columns)
         return Links(kinds, groups, segments, np.zeros(2 * room, np.int64), np.zeros(2 * room, np.int64))
 

@@ -7,6 +7,7 @@ from crossgrid.frontier.layout import (
     GROUP,
     GROUP_KIND,
     GROUP_NEED,
+    GROUP_OVER,
     ITEMS,
     LENGTH,
     NEED,
@@ -20,7 +21,7 @@ from crossgrid.frontier.plan import MASK_BITS
 
 
 @kernel
-def close(step: Step, row: int, links: Links, ways: Words, barred: Words) -> None:
+def close(step: Step, row: int, corners: int, links: Links, ways: Words, barred: Words) -> None:
     """For each segment, the sum of its digits that finish a grid, and the columns that they must not need."""
     for index in range(len(ways)):
         segment = links.segments[index]
@@ -31,6 +32,8 @@ def close(step: Step, row: int, links: Links, ways: Words, barred: Words) -> Non
         if kind[UNSEEN] or segment[FRESH] & barred[index] or not _one_region(step, row, kind):
             continue
         if step.folded and not _later_needs_met(step, kind, group[GROUP_NEED]):
+            continue
+        if group[GROUP_OVER] != _under_corners(step, row, corners, group[GROUP_OVER]):
             continue
         ways[index] = ways_avoiding(step.width, segment, barred[index])
 
@@ -55,6 +58,14 @@ def _unmet_next(step: Step, row: int, fresh: int) -> int:
         return step.need_columns
     ending = fresh if step.copies == 1 else ~row & step.need_columns
     return flipped(ending, step.width, step.turned)
+
+
+@inner
+def _under_corners(step: Step, row: int, corners: int, over: int) -> int:
+    """The white cells under the row's corners: the image of the row above a middle row, else of the row."""
+    if not step.folded:
+        return 0
+    return flipped(over if step.copies == 1 else row, step.width, step.turned) & corners
 
 
 @inner

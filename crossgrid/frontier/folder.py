@@ -68,12 +68,12 @@ def open_folder(path: Path, plan: Plan) -> Folder:
     job = json.dumps({"format": FORMAT, "plan": asdict(plan)})
     try:
         path.mkdir(parents=True, exist_ok=True)
-        for leftover in path.glob(f"*{PARTIAL}"):
-            leftover.unlink()
         if (path / JOB_FILE).exists():
             _require_same_job(path / JOB_FILE, job)
-        elif any(entry.name != "lost+found" for entry in path.iterdir()):
+        elif any(entry.name != "lost+found" and entry.suffix != PARTIAL for entry in path.iterdir()):
             raise InputError(f"{path} is not a work folder, and is not empty: name a new or empty folder")
+        for leftover in path.glob(f"*{PARTIAL}"):
+            leftover.unlink()
     except OSError as error:
         raise InputError(f"cannot use {path} as a work folder: {error.strerror}") from None
     _write(path / JOB_FILE, [memoryview(job.encode())])

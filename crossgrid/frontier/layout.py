@@ -9,9 +9,9 @@ After a row, a partial grid matters only through its *state*:
 - the columns still *unseen* (without a white cell), and the words and blocks so far, where they matter.
 
 A **block** holds all the states of one row at one level. Of the next row they care only which white
-cells it *keeps*, so the block has a **bucket** for each such overlap. A bucket holds the states whose
-need 1 the overlap meets, summed over need 1. Need 2 is stored with each count, in an **item**. The rest
-of the state is shared by many items, and is called their **kind**.
+cells it *keeps* (and which lie under `Plan.corners`), so the block has a **bucket** for each such overlap.
+A bucket holds the states whose need 1 the overlap meets, summed over need 1. Need 2 is stored with each
+count, in an **item**. The rest of the state is shared by many items, and is called their **kind**.
 
     block    where the spans start | kinds | a span for each next row | buckets
     span     start << 32 | end, of that row's bucket
@@ -48,7 +48,7 @@ SOURCE_ROW, SOURCE_BLOCK, SOURCE_FLIP = range(3)
 
 # The columns of the tables in `Links`. FIRST and NEXT chain a kind's groups and a group's segments.
 UNSEEN, WORDS, BLOCKS, PLACE, NEEDS = range(5)
-GROUP_KIND, GROUP_NEED = range(2)
+GROUP_KIND, GROUP_NEED, GROUP_OVER = range(3)  # the last is the white cells over the row's corners
 ITEMS, LENGTH, FLIP, FRESH, SOURCE, GROUP = range(6)
 NEXT, FIRST, HOME = -3, -2, -1
 CHAIN_COLUMNS = 3
@@ -78,7 +78,7 @@ class Step(NamedTuple):
 
 
 class Links(NamedTuple):
-    """The segments that lead to one row, in *groups* that reach the same kind and need 2."""
+    """The segments that lead to one row, in *groups* that reach the same kind and need 2 in the same way."""
 
     kinds: Words
     groups: Words

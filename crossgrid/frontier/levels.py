@@ -4,7 +4,9 @@ A **shard** is some blocks in a single array, after a table of where each starts
 Shard i of n has every nth stored row from the ith, so a level's shards are alike in size.
 """
 
+import mmap
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -80,7 +82,11 @@ def first_shard(plan: Plan) -> Words:
 
 def shard_of(blocks: Sequence[Words]) -> Words:
     starts = np.cumsum([len(blocks) + 1, *map(len, blocks)])
-    return np.concatenate([starts, *blocks], dtype=np.int64)
+    # Memory from malloc is seldom handed back, and would add a third level to the peak.
+    memory = mmap.mmap(-1, 8 * int(starts[-1]), access=mmap.ACCESS_COPY)
+    with suppress(AttributeError, OSError):
+        memory.madvise(mmap.MADV_HUGEPAGE)  # buckets are read at random
+    return np.concatenate([starts, *blocks], out=np.frombuffer(memory, np.int64))
 
 
 def blocks_of(shard: Words) -> list[Words]:

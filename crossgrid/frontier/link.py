@@ -19,6 +19,7 @@ from crossgrid.frontier.layout import (
     GROUP,
     GROUP_KIND,
     GROUP_NEED,
+    GROUP_OVER,
     HOME,
     ITEMS,
     LENGTH,
@@ -43,7 +44,9 @@ HASH_MULTIPLIER = 0x2545F4914F6CDD1D
 
 
 @kernel
-def link(step: Step, row: int, slot: int, twin_slot: int, sources: Words, links: Links) -> tuple[int, int]:
+def link(
+    step: Step, row: int, corners: int, slot: int, twin_slot: int, sources: Words, links: Links
+) -> tuple[int, int]:
     """Fills `links` for the row, whose span is at `slot` in each block. Counts the kinds and segments."""
     kinds, groups, segments, kind_slots, group_slots = links
     kind_count = group_count = segment_count = 0
@@ -68,6 +71,7 @@ def link(step: Step, row: int, slot: int, twin_slot: int, sources: Words, links:
             new[UNSEEN] = _still_unseen(step, flipped(word_at(old, UNSEEN), step.width, flip), row)
             new[PLACE] = word_at(old, PLACE) + (header >> 31 & 1)
             groups[group_count, GROUP_NEED] = _shift_needs(step, old, flip, fresh, new)
+            groups[group_count, GROUP_OVER] = above & corners
 
             kind = groups[group_count, GROUP_KIND] = _intern(kinds, kind_slots, kind_count)
             kind_count += kind == kind_count

@@ -28,6 +28,7 @@ IMPLEMENTED = frozenset(
         "words",
         "blocks",
         "word-limit",
+        "cheaters",
     )
 )
 # Whether each row is its own mirror image, and the fold.
@@ -53,6 +54,7 @@ class Plan:
     min_length: int
     connected: bool
     black_lines: bool
+    no_cheaters: bool
     pins: tuple[Pins, ...]
     words: Bounds
     blocks: Bounds
@@ -85,6 +87,13 @@ class Plan:
         most_blocks = self.width if self.blocks.most is None else self.blocks.most // copies
         most_blocks = min(most_blocks, self.width if self.black_lines else self.width - 1)
         return _legal_rows(self.width, self.min_length, self.pins[level], palindromes, most_blocks)
+
+    def corners(self, row: int) -> int:
+        """Where cheaters are banned, the row's blocks that have exactly one white cell beside them.
+
+        The cells above and below such a block must be of one colour.
+        """
+        return (row << 1 ^ row >> 1) & ~row & (1 << self.width) - 1 if self.no_cheaters else 0
 
     def grid(self, swept: list[int]) -> Grid:
         """The grid that has these rows at its levels."""
@@ -150,6 +159,7 @@ def _plan(shape: Shape, rules: Rules, by: str | None, transposed: bool) -> Plan:
         min_length=rules.min_length,
         connected=not rules.allow_disconnected,
         black_lines=rules.allow_black_lines,
+        no_cheaters=rules.no_cheaters,
         pins=tuple(zip(white, black, strict=True)),
         words=words or Bounds(),
         blocks=rules.blocks,

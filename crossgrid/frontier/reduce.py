@@ -9,6 +9,7 @@ from crossgrid.frontier.layout import (
     FLIP,
     FRESH,
     GROUP_NEED,
+    GROUP_OVER,
     ITEMS,
     LENGTH,
     LOW_31,
@@ -27,10 +28,10 @@ from crossgrid.frontier.plan import MASK_BITS
 
 @kernel
 def reduce(
-    step: Step, row: int, next_rows: Words, links: Links, kind_count: int, scratch: Scratch
+    step: Step, row: int, corners: int, next_rows: Words, links: Links, kind_count: int, scratch: Scratch
 ) -> tuple[int, int]:
     """Sums each group for each keep, into the scratch's `out_words`. Returns the keeps and words made."""
-    keep_count = _find_keeps(step, row, next_rows, scratch)
+    keep_count = _find_keeps(step, row | corners, next_rows, scratch)
     chunks = (keep_count + 63) // 64
     used = 0
     for kind in range(kind_count):
@@ -43,9 +44,10 @@ def reduce(
             states = gather(step, links.segments, links.groups[group, FIRST], scratch)
             if states < 0:
                 return states, states
-            need = links.groups[group, GROUP_NEED]
+            need, over = links.groups[group, GROUP_NEED], links.groups[group, GROUP_OVER]
             for chunk in range(chunks):
-                usable = scratch.viable[chunk] & _keeping_all(scratch.keeping, need, chunk)
+                usable = scratch.viable[chunk] & _keeping_all(scratch.keeping, need | over, chunk)
+                usable &= ~_keeping_any(scratch.keeping, corners & ~over, chunk)
                 while usable:
                     keep = 64 * chunk + lowest_bit(usable)
                     usable &= usable - 1
@@ -132,12 +134,12 @@ def _emit(scratch: Scratch, used: int, pile: int, header: int, item: int) -> int
 
 
 @inner
-def _find_keeps(step: Step, row: int, next_rows: Words, scratch: Scratch) -> int:
-    """Numbers the distinct overlaps with a next row, and gives each two empty piles."""
+def _find_keeps(step: Step, cells: int, next_rows: Words, scratch: Scratch) -> int:
+    """Numbers the distinct overlaps of these cells with a next row, and gives each two empty piles."""
     by_mask, keeps, keeping = scratch.by_mask, scratch.keeps, scratch.keeping
     count = 0
     for index in range(len(next_rows)):
-        keep = next_rows[index] & row
+        keep = next_rows[index] & cells
         if not by_mask[keep & step.need_columns]:
             keeps[count] = keep
             count += 1

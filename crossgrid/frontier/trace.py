@@ -73,6 +73,7 @@ class _Level:
         same = kinds == state.kind
         same[:, layout.PLACE] = True  # all the digits of a state's count belong to it
         fits = (groups[:, layout.GROUP_NEED] == state.need_2) & (segments[:, layout.FRESH] & barred == 0)
+        fits &= groups[:, layout.GROUP_OVER] == next_row & self.bench.plan.corners(state.row)
         found = np.flatnonzero(fits & same.all(axis=1))
         ways = [ways_avoiding(step.width, segments[index], barred) for index in found]
         chosen = _choose(_in_full(ways, kinds[found, layout.PLACE]), random)

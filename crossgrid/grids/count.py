@@ -13,7 +13,7 @@ from crossgrid.errors import InputError, VerificationError, require_choice, requ
 from crossgrid.frontier.plan import make_plan, obstacle
 from crossgrid.grid import Grid, Shape, Size, shape_of
 from crossgrid.grids.classes import burnside_terms, combine_terms
-from crossgrid.grids.engines import HOPELESS, SLOW, freedom, is_small, require_engine
+from crossgrid.grids.engines import HOPELESS, SLOW, freedom, is_bounded, is_small, require_engine
 from crossgrid.grids.windows import windows
 from crossgrid.resources import OutOfTime, Progress, Resources, allot
 from crossgrid.results import AtLeast, Count, Exact, require_agreement
@@ -104,15 +104,17 @@ def _count(job: _Job, engine: str, verify: bool, limit: int | None) -> Count:
 
 
 def _by_driver_if_best(job: _Job, limit: int | None) -> Count | None:
+    """None where the sweep should take the job."""
     if reason := obstacle(job.shape, job.rules):
         _refuse_if_hopeless(job, limit)
         if freedom(job.shape, job.rules) > SLOW and limit is None:
             log.warning("%s, so the SAT driver will list the grids one by one; this may be very slow", reason)
         return _by_driver(job, "sat", limit)
-    low_limit = limit is not None and limit <= QUICK_TO_LIST and max(job.shape) <= MAX_ENCODED_SIDE
-    if low_limit and not (job.rules.words or job.rules.blocks or job.resources.work_dir):
+    if job.resources.work_dir or max(job.shape) > MAX_ENCODED_SIDE:
+        return None
+    if limit is not None and limit <= QUICK_TO_LIST and not is_bounded(job.rules):
         return _by_driver(job, "sat", limit)
-    if not is_small(job.shape, job.rules, job.resources):
+    if not is_small(job.shape, job.rules):
         return None
     count = _by_driver(job, "sat", QUICK_TO_LIST)
     return None if isinstance(count, AtLeast) and count.stopped_by == "limit" else count
@@ -121,7 +123,7 @@ def _by_driver_if_best(job: _Job, limit: int | None) -> Count | None:
 def _refuse_if_hopeless(job: _Job, limit: int | None) -> None:
     """A bound, a limit or a timeout may well end the driver's search, so those jobs are tried."""
     reason, rules = obstacle(job.shape, job.rules), job.rules
-    may_end = rules.words or rules.blocks or limit or job.resources.deadline.remaining < float("inf")
+    may_end = is_bounded(rules) or limit or job.resources.deadline.remaining < float("inf")
     if reason and max(job.shape) > MAX_ENCODED_SIDE:
         raise InputError(
             f"too large to count: {reason}, and the SAT driver stops at {MAX_ENCODED_SIDE} a side"

@@ -4,7 +4,6 @@ from crossgrid.encodings.grids import MAX_ENCODED_SIDE
 from crossgrid.errors import InputError, require_choice
 from crossgrid.frontier.plan import obstacle
 from crossgrid.grid import Shape, cells_of
-from crossgrid.resources import Resources
 from crossgrid.rules import Rules, is_british, pins, require_applicable
 from crossgrid.symmetry import SYMMETRIES, orbit
 
@@ -33,6 +32,11 @@ def freedom(shape: Shape, rules: Rules) -> float:
     return free / rules.min_length
 
 
-def is_small(shape: Shape, rules: Rules, resources: Resources) -> bool:
-    """Whether the driver would probably be done before Numba had loaded. A work folder asks for the sweep."""
-    return not resources.work_dir and max(shape) <= MAX_ENCODED_SIDE and freedom(shape, rules) <= SMALL
+def is_bounded(rules: Rules) -> bool:
+    """A bound can leave far fewer grids than `freedom` suggests, and make each much harder to find."""
+    return bool(rules.words or rules.blocks or rules.three_letter_words)
+
+
+def is_small(shape: Shape, rules: Rules) -> bool:
+    """Whether the driver would probably be done before Numba had loaded."""
+    return max(shape) <= MAX_ENCODED_SIDE and freedom(shape, rules) <= SMALL

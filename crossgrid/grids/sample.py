@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Generator, Iterator
-from dataclasses import replace
 from itertools import count
 from random import Random
 
@@ -10,7 +9,7 @@ from crossgrid.encodings.grids import grid_encoding
 from crossgrid.errors import InputError, require_whole
 from crossgrid.frontier.plan import make_plan, obstacle
 from crossgrid.grid import Grid, Shape, Size, shape_of
-from crossgrid.grids.engines import is_small, require_engine
+from crossgrid.grids.engines import SLOW, freedom, is_bounded, is_small, require_engine
 from crossgrid.resources import OutOfTime, Progress, Resources, allot
 from crossgrid.results import AtLeast, Count, Exact, Stream
 from crossgrid.rules import Rules
@@ -63,18 +62,26 @@ def _choose_source(
     shape: Shape, rules: Rules, random: Random, engine: str, resources: Resources
 ) -> tuple[str, Iterator[Grid]]:
     reason = obstacle(shape, rules)
-    # A work folder must not change what a seed draws, so it has no say here.
-    small = is_small(shape, rules, replace(resources, work_dir=None))
-    if engine in ("sat", "cpsat") or (engine == "auto" and (reason or small)):
+    if engine == "auto" and reason and not _may_be_few(shape, rules):
+        raise _too_many(reason)
+    if engine in ("sat", "cpsat") or (engine == "auto" and (reason or is_small(shape, rules))):
         lister = "sat" if engine == "auto" else engine
         if (draws := _from_list(shape, rules, random, lister, resources)) is not None:
             return lister, draws
         if reason or engine != "auto":
-            why = reason or "only the frontier sweep draws without listing"
-            raise InputError(
-                f"cannot draw uniformly: {why}, and there are over {MOST_TO_LIST:,} grids to list"
-            )
+            raise _too_many(reason or "only the frontier sweep draws without listing")
     return "frontier", _from_sweep(shape, rules, random, resources)
+
+
+def _may_be_few(shape: Shape, rules: Rules) -> bool:
+    return bool(rules.pattern) or is_bounded(rules) or freedom(shape, rules) <= SLOW
+
+
+def _too_many(reason: str) -> InputError:
+    return InputError(
+        f"cannot draw uniformly: {reason}, and there are too many grids to list (the limit is "
+        f"{MOST_TO_LIST:,}). Pin more cells, or use design"
+    )
 
 
 def _from_list(

@@ -39,7 +39,7 @@ def test_a_job_that_only_looked_small_moves_to_the_sweep(monkeypatch):
     [
         ([], ("sat", ["frontier"])),
         (["--engine", "frontier"], ("frontier", ["sat"])),
-        (["--no-cheaters"], ("sat", ["cpsat"])),
+        (["--symmetry", "diagonal"], ("sat", ["cpsat"])),
     ],
 )
 def test_verify_names_an_independent_engine(options, engines):
@@ -96,7 +96,7 @@ def test_a_timeout_prints_no_count():
         ("500", "too large to count"),
         ("30", "too large to count"),
         ("24 --min-length 1", "too large to sweep"),
-        ("21 --no-cheaters", "too many grids to list"),
+        ("21 --rules british", "too many grids to list"),
         ("7x8 --symmetry quarter-turn", "needs a square"),
         ("7 --engine frontier --rules british", "does not implement"),
         ("7 --engine frontier --up-to-symmetry", "does not implement"),
@@ -109,7 +109,7 @@ def test_impossible_jobs_are_refused_in_one_line(words, cause):
 
 
 def test_auto_says_when_it_falls_back_to_slow_listing():
-    assert "one by one" in run("count", 13, "--no-cheaters", "--timeout", 0.05).err
+    assert "one by one" in run("count", 13, "--rules", "british", "--timeout", 0.05).err
 
 
 def test_no_grid_is_an_answer():

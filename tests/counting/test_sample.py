@@ -33,10 +33,11 @@ def assert_follows(seen, odds):
     ("size", "rules", "engine"),
     [
         (6, Rules(), "frontier"),
-        (7, Rules(blocks=Bounds(4, 8)), "frontier"),
+        (7, Rules(blocks=Bounds(4, 6)), "frontier"),
         (7, Rules(words=Bounds(18), allow_disconnected=True), "frontier"),
-        (7, Rules(min_length=4, allow_black_lines=True), "frontier"),
+        (6, Rules(min_length=4, allow_black_lines=True), "frontier"),
         (8, Rules(min_length=5), "frontier"),
+        (9, Rules(no_cheaters=True, blocks=Bounds(0, 7)), "frontier"),
         (5, Rules(min_length=2, symmetry="top-bottom"), "frontier"),
         ("2x3", Rules(min_length=1, symmetry="none"), "frontier"),
         (5, Rules(symmetry="none", pattern=["#????", *["?????"] * 4]), "frontier"),
@@ -91,6 +92,7 @@ def test_rules_that_the_sweep_lacks_are_refused_when_too_many_to_list(monkeypatc
     monkeypatch.setattr(sampling, "MOST_TO_LIST", 100)
     with pytest.raises(InputError, match="cannot draw uniformly"):
         next(sample_grids(7, Rules("british")))
+    assert run("sample", 15, "--rules", "british").status == 2
 
 
 def test_the_command_writes_a_file(tmp_path):

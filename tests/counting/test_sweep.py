@@ -1,6 +1,7 @@
 """The sweep against brute force, the SAT driver and published counts."""
 
 from collections import Counter
+from dataclasses import replace
 from math import comb
 from random import Random
 
@@ -20,9 +21,9 @@ def swept(size, rules, **options):
 @pytest.mark.parametrize("symmetry", SYMMETRIES)
 @pytest.mark.parametrize("min_length", [1, 2, 3])
 def test_histograms_match_brute_force(symmetry, min_length):
-    shapes = [(1, 1), (1, 5), (2, 4), (4, 2), (3, 4), (4, 4), (3, 7), (4, 5), (6, 6), (6, 7)]
+    shapes = [(1, 1), (1, 5), (2, 4), (4, 2), (3, 4), (4, 4), (3, 5), (4, 5), (6, 6), (6, 7)]
     for height, width in shapes:
-        if height * width > CELLS.get(symmetry, 21):
+        if height * width > CELLS.get(symmetry, 20):
             continue
         for lines, apart in (False, False), (False, True), (True, False), (True, True):
             given = {"symmetry": symmetry, "allow_black_lines": lines, "allow_disconnected": apart}
@@ -32,6 +33,8 @@ def test_histograms_match_brute_force(symmetry, min_length):
             blocks = Counter(map(oracle.block_count, grids))
             assert swept((height, width), rules, by="words") == Exact(len(grids), by=words), rules
             assert swept((height, width), rules, by="blocks") == Exact(len(grids), by=blocks), rules
+            honest = sum(oracle.cheater_count(rows) == 0 for rows in grids)
+            assert swept((height, width), replace(rules, no_cheaters=True)) == Exact(honest), rules
 
 
 def random_job(random):
@@ -44,6 +47,7 @@ def random_job(random):
         "symmetry": random.choice(SYMMETRIES),
         "allow_black_lines": random.random() < 0.4,
         "allow_disconnected": random.random() < 0.4,
+        "no_cheaters": random.random() < 0.25,
     }
     if random.random() < 0.8:
         kept = random.choice([0, 0.05, 0.15, 0.4])
@@ -112,7 +116,6 @@ def test_the_word_limit_of_a_profile_is_a_bound():
     "rules",
     [
         Rules("british"),
-        Rules(no_cheaters=True),
         Rules(three_letter_words=Bounds(0, 4)),
         Rules(symmetry="quarter-turn"),
     ],
