@@ -1,8 +1,9 @@
 """Sending grids where the options say: to the screen, to JSON, or to the file that `-o` names."""
 
+import signal
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from typing import TypeVar
 
@@ -44,19 +45,40 @@ def emit_grids(items: Iterable[Grid | Puzzle], args: Namespace) -> None:
 
 def save(items: Iterable[T], path: str, write: Callable[[Iterable[T], str], object]) -> None:
     """Writes the file, unless there is nothing to put in it. Ctrl-C keeps what was found so far."""
-    interrupts: list[KeyboardInterrupt] = []
-    source = _until_interrupted(items, interrupts)
-    if head := list(islice(source, 1)):
-        write(chain(head, source), path)
-    if interrupts:
-        raise interrupts[0]
-
-
-def _until_interrupted(items: Iterable[T], interrupts: list[KeyboardInterrupt]) -> Iterator[T]:
+    guard = _InterruptGuard()
+    before = signal.signal(signal.SIGINT, guard.handle)
     try:
-        yield from items
-    except KeyboardInterrupt as interrupt:
-        interrupts.append(interrupt)
+        source = guard.until_interrupted(iter(items))
+        if head := list(islice(source, 1)):
+            write(chain(head, source), path)
+    finally:
+        signal.signal(signal.SIGINT, before)
+    if guard.interrupted:
+        raise KeyboardInterrupt
+
+
+@dataclass
+class _InterruptGuard:
+    """Lets a first Ctrl-C stop the search but not the writer."""
+
+    searching: bool = False
+    interrupted: bool = False
+
+    def handle(self, *_: object) -> None:
+        if self.searching or self.interrupted:
+            raise KeyboardInterrupt
+        self.interrupted = True
+
+    def until_interrupted(self, items: Iterator[T]) -> Iterator[T]:
+        while not self.interrupted:
+            try:
+                self.searching = True
+                item = next(items)
+                self.searching = False
+            except (StopIteration, KeyboardInterrupt) as stop:
+                self.searching, self.interrupted = False, isinstance(stop, KeyboardInterrupt)
+                return
+            yield item
 
 
 def _printing_json(items: Iterable[Grid | Puzzle]) -> Iterator[Grid | Puzzle]:

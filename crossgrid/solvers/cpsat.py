@@ -14,6 +14,7 @@ from crossgrid.errors import CrossgridError
 from crossgrid.resources import Deadline
 
 MODELS_PER_ROUND = 4000
+MODELS_PER_CUT = 200  # a missing cut lets in droves of models, so a few of them end the round
 
 
 class Translation:
@@ -40,7 +41,7 @@ class Translation:
         return cp_model.LinearExpr.weighted_sum(list(map(self.literal, weights)), list(weights.values()))
 
     def add(self, clauses: Iterable[Clause]) -> None:
-        for clause in clauses:
+        for clause in dict.fromkeys(map(tuple, clauses)):
             self.model.add_bool_or([self.literal(literal) for literal in clause])
 
     def hint(self, model: Model) -> None:
@@ -65,7 +66,7 @@ class Watcher(cp_model.CpSolverSolutionCallback):
             self.cuts += cuts
         else:
             self.solutions.append(model)
-        self._quota -= 1
+        self._quota -= MODELS_PER_CUT if cuts else 1
         if self._quota <= 0:
             self.stop_search()
 

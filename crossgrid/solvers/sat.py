@@ -1,6 +1,7 @@
 """The blocking-clause loop on python-sat."""
 
 import math
+import signal
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -28,10 +29,17 @@ def open_solver(encoding: Encoding[object]) -> Iterator[Any]:
         solver.add_clause([last, -last])
         for clause in encoding.clauses:
             solver.add_clause(clause)
+        if encoding.split:
+            # Trying white first meets far fewer disconnected grids.
+            solver.set_phases(encoding.split)
         try:
             yield solver
         except pysolvers.error as error:
-            # This is how PySAT reports Ctrl-C during a solve.
+            # This is how PySAT reports Ctrl-C during a solve. It jumps out of its signal handler,
+            # which leaves that handler installed and the signal blocked.
+            signal.signal(signal.SIGINT, signal.getsignal(signal.SIGINT))
+            if hasattr(signal, "pthread_sigmask"):
+                signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
             raise KeyboardInterrupt from error
 
 

@@ -1,0 +1,64 @@
+"""The examples in the docs run, and print what the docs show.
+
+In a `console` block, `$ cat NAME` creates the file from the text below it, unless a command has written it.
+"""
+
+import doctest
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("encodings/*.md"))]
+BLOCK = re.compile(r"^```(console|pycon)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
+
+
+def page_name(page):
+    return page.relative_to(ROOT).as_posix()
+
+
+def trimmed(text):
+    return "\n".join(line.rstrip() for line in text.strip("\n").splitlines())
+
+
+def run_console(block):
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    for command, shown in COMMAND.findall(block):
+        if (cat := re.fullmatch(r"cat (\S+)", command)) and not Path(cat[1]).exists():
+            Path(cat[1]).write_text(shown, encoding="utf-8")
+            continue
+        done = subprocess.run(
+            command, shell=True, capture_output=True, text=True, env=os.environ | {"PATH": path}
+        )
+        # Three dots are also three white cells, so they are a wildcard only where they stand apart.
+        parts = re.split(r"(?<![.#?A-Z])\.\.\.(?![.#?A-Z])", trimmed(shown))
+        assert re.fullmatch(".*".join(map(re.escape, parts)), trimmed(done.stdout), re.DOTALL), done
+        assert "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if BLOCK.search(page.read_text("utf-8"))], ids=page_name
+)
+def test_examples(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    for language, block in BLOCK.findall(page.read_text("utf-8")):
+        if language == "console":
+            run_console(block)
+        else:
+            session = doctest.DocTestParser().get_doctest(block, names, page.name, None, 0)
+            assert (
+                not doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(session, clear_globs=False).failed
+            )
+            names = session.globs
+
+
+@pytest.mark.parametrize("page", PAGES, ids=page_name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []

@@ -1,0 +1,70 @@
+"""Imports point one way."""
+
+import ast
+from graphlib import TopologicalSorter
+from pathlib import Path
+
+import crossgrid
+
+PACKAGE = Path(crossgrid.__file__).parent
+PLAIN_VALUES = "every other module at the top of the package"
+LAYERS = [
+    ["errors"],
+    ["drawing"],
+    [PLAIN_VALUES],
+    ["encodings", "frontier"],
+    ["solvers"],
+    ["formats"],
+    ["grids", "rooks", "regrid"],
+    ["cli"],
+    ["__main__"],
+]
+HEIGHTS = {part: height for height, layer in enumerate(LAYERS) for part in layer}
+SOURCES = {
+    ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts): ast.parse(path.read_text("utf-8"))
+    for path in PACKAGE.rglob("*.py")
+}
+
+
+def imports(module):
+    named = set()
+    for node in ast.walk(SOURCES[module]):
+        if isinstance(node, ast.ImportFrom):
+            named |= {node.module, *(f"{node.module}.{alias.name}" for alias in node.names)}
+        elif isinstance(node, ast.Import):
+            named |= {alias.name for alias in node.names}
+    return named & SOURCES.keys()
+
+
+def part_of(module):
+    part = module.split(".")[1]
+    return part if part in HEIGHTS else PLAIN_VALUES
+
+
+def test_a_part_imports_only_itself_and_lower_layers():
+    upward = [
+        (module, imported)
+        for module in SOURCES
+        for imported in imports(module)
+        if part_of(imported) != part_of(module) and HEIGHTS[part_of(imported)] >= HEIGHTS[part_of(module)]
+    ]
+    assert upward == []
+
+
+def test_there_is_no_import_cycle():
+    order = list(TopologicalSorter({module: imports(module) for module in SOURCES}).static_order())
+    assert len(order) == len(SOURCES)
+
+
+def test_only_the_command_line_prints():
+    printing = {
+        part_of(module)
+        for module, tree in SOURCES.items()
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Name) and node.id == "print"
+    }
+    assert printing == {"cli"}
+
+
+def test_the_top_level_encodings_folder_is_not_a_package():
+    assert list((Path(__file__).parents[2] / "encodings").rglob("*.py")) == []
