@@ -24,34 +24,26 @@ BOXED_MARKS = frozenset(f"[{mark}]" for mark in BLOCK + WHITE + UNDECIDED + "■
 def legend_of(tables: Sequence[Table], block: str | None, note: Note) -> Legend:
     """One legend for a whole file, since a grid with no blocks does not show which symbol they have."""
     counts = Counter(chain.from_iterable(cells for table in tables for cells in table.rows))
-    if boxed := counts.keys() & BOXED_MARKS:
-        place, symbol = place_of(tables, boxed)
-        raise InputError(f"{place}: {symbol} is in square brackets, which are for letters only")
+    _require_unboxed(tables, counts.keys() & BOXED_MARKS)
     legend = {UNDECIDED: UNDECIDED} if UNDECIDED in counts and block != UNDECIDED else {}
-    symbols = [
-        symbol
-        for symbol, _ in counts.most_common()
-        if symbol not in legend and not BRACKETED.fullmatch(symbol)
-    ]
-    if block is not None and block not in symbols and block.swapcase() in symbols:
-        block = block.swapcase()
-    is_named = (
-        block in symbols
-        or block == BLOCK
-        or (bool(block) and len(symbols) == 1 and symbols[0] not in BLOCK_MARKS)
+    bare = (symbol for symbol, _ in counts.most_common() if not BRACKETED.fullmatch(symbol))
+    symbols = [symbol for symbol in bare if symbol not in legend]
+    named = _named_block(symbols, block)
+    block = (
+        named or next((symbol for symbol in symbols if symbol in BLOCK_MARKS), None) or _cross(symbols, note)
     )
-    if not is_named:
-        block = next((symbol for symbol in symbols if symbol in BLOCK_MARKS), None) or _cross(symbols, note)
     others = [symbol for symbol in symbols if symbol != block]
-    white = _white(others, is_named, block)
-    _require_known(
-        tables, [symbol for symbol in others if symbol != white and not _is_letters(symbol)], symbols
-    )
-    _require_no_remarks(tables, {symbol for symbol in others if sum(map(str.isalpha, symbol)) > 1}, note)
+    white = _white(others, named is not None, block)
+    contents = [symbol for symbol in others if symbol != white]
+    letters = set(filter(_is_letters, contents))
+    # Answers such as R2D2 are at home in a filled grid, where no digit can be the block.
+    is_filled = block in counts and 2 * sum(counts[symbol] for symbol in letters) > counts.total()
+    digits = {symbol for symbol in contents if is_filled and symbol.isalnum()} - letters
+    words = {symbol for symbol in letters if sum(map(str.isalpha, symbol)) > 1}
+    _require_known(tables, set(contents) - letters - digits, symbols)
+    _require_no_margin(tables, digits | words, note)
     if block is None and not legend:
-        _require_no_hidden_blocks(
-            tables, counts, [symbol for symbol in others if symbol != white], white, note
-        )
+        _require_no_hidden_blocks(tables, counts, contents, white, note)
     legend |= {symbol: meaning for symbol, meaning in ((block, BLOCK), (white, WHITE)) if symbol}
     for table in tables:
         _require_plain_shape(table, legend, note)
@@ -73,6 +65,15 @@ def _is_letters(symbol: str) -> bool:
     return symbol[0].isalpha() and all(unicodedata.category(char)[0] in "LM" for char in symbol)
 
 
+def _named_block(symbols: list[str], block: str | None) -> str | None:
+    """The block that the user named, unless the file is drawn with other marks, as one of a batch may be."""
+    if block is None or block in symbols or block == BLOCK:
+        return block
+    if block.swapcase() in symbols:
+        return block.swapcase()
+    return block if len(symbols) == 1 and symbols[0] not in BLOCK_MARKS else None
+
+
 def _cross(symbols: list[str], note: Note) -> str | None:
     """X is the block where it is the only thing drawn on an empty grid."""
     drawn = [symbol for symbol in symbols if symbol not in WHITE_MARKS and symbol != EMPTY]
@@ -89,10 +90,16 @@ def _white(others: list[str], is_named: bool, block: str | None) -> str | None:
     return next(marks, None)
 
 
-def _require_known(tables: Sequence[Table], unknown: list[str], symbols: list[str]) -> None:
+def _require_unboxed(tables: Sequence[Table], boxed: set[str]) -> None:
+    if boxed:
+        place, symbol = place_of(tables, boxed)
+        raise InputError(f"{place}: {symbol} is in square brackets, which are for letters only")
+
+
+def _require_known(tables: Sequence[Table], unknown: set[str], symbols: list[str]) -> None:
     if not unknown:
         return
-    place, symbol = place_of(tables, set(unknown))
+    place, symbol = place_of(tables, unknown)
     if len(symbols) == 2 and not (set(symbols) & BLOCK_MARKS):
         raise _two_symbols(symbols)
     if symbol in BLOCK_MARKS | WHITE_MARKS or symbol == EMPTY:
@@ -103,14 +110,17 @@ def _require_known(tables: Sequence[Table], unknown: list[str], symbols: list[st
     )
 
 
-def _require_no_remarks(tables: Sequence[Table], words: set[str], note: Note) -> None:
-    """A word among the cells is a rebus, but a whole column of words is more likely remarks."""
-    if not words:
+def _require_no_margin(tables: Sequence[Table], unusual: set[str], note: Note) -> None:
+    """A word or digit is part of an answer, but a whole column of them is remarks or row numbers."""
+    if not unusual:
         return
-    place, word = place_of(tables, words)
-    if any(words.issuperset(column) for table in tables for column in zip(*table.rows, strict=True)):
-        raise InputError(f"{place}: {_shown(word)} is in a column of words; put a rebus in square brackets")
-    note(f"{place}: read {_shown(word)} as a rebus")
+    place, symbol = place_of(tables, unusual)
+    if any(unusual.issuperset(column) for table in tables for column in zip(*table.rows, strict=True)):
+        raise InputError(
+            f"{place}: {_shown(symbol)} is in a column of words or numbers; "
+            "if they are parts of answers, put them in square brackets"
+        )
+    note(f"{place}: read {_shown(symbol)} as part of an answer")
 
 
 def _require_plain_shape(table: Table, legend: Legend, note: Note) -> None:

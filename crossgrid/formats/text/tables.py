@@ -44,7 +44,7 @@ def without_padding(table: Table, note: Note) -> Table:
     edge = f"the empty cells along the edge of the {table.height}x{table.width} grid at line {table.lines[0]}"
     if table.height == table.width:
         note(f"read {edge} as part of it")
-    elif trimmed.height == trimmed.width:
+    elif trimmed.height == trimmed.width == min(table.height, table.width) > 2:
         note(f"left out some of {edge}, to make it {trimmed.height}x{trimmed.width}")
         return trimmed
     elif top or bottom or left or right:
