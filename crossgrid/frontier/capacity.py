@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from crossgrid.frontier.layout import DIGIT_BITS
 from crossgrid.frontier.levels import first_shard
 from crossgrid.frontier.plan import Plan
 from crossgrid.frontier.tasks import Task, run_task
@@ -22,20 +23,34 @@ def level_sizes(plan: Plan, deadline: Deadline) -> list[float]:
     if plan.levels == 1 or most_rows <= (FEW_PLAIN_ROWS if plain else FEW_ROWS):
         return []
     stride = 4 if plan.palindromes else 2
-    trials: list[list[int]] = []
+    peaks: list[float] = []
     for width in range(plan.width % stride + stride, plan.width, stride):
-        trials.append(_measure(_unpinned(plan, width), deadline))
-        if len(trials) > 1 and max(trials[-1]) > TRIAL_BYTES:
+        trial = _unpinned(plan, width)
+        states = [
+            size / items_per_state(trial, level) for level, size in enumerate(_measure(trial, deadline))
+        ]
+        # Levels have settled by here, and later ones would magnify the error in `items_per_state`.
+        peaks.append(max(states[: max(6, 2 * plan.min_length)]))
+        if len(peaks) > 1 and peaks[-1] > TRIAL_BYTES:
             break
     widenings = (plan.width - width) // stride
-    growth = (STEEPENING * max(trials[-1]) / max(trials[-2])) ** widenings
+    growth = (STEEPENING * peaks[-1] / peaks[-2]) ** widenings * (1 if plan.stores_one_twin else 2)
     narrow_rows, wide_rows = _row_count(plan, width - stride), _row_count(plan, width)
     free_rows = wide_rows * (wide_rows / narrow_rows) ** widenings
-    sizes = _stretched(trials[-1], plan.levels - 1)
-    return [size * growth * _share_left(plan, level, free_rows) for level, size in enumerate(sizes)]
+    return [
+        size * growth * items_per_state(plan, level) * _share_left(plan, level, free_rows)
+        for level, size in enumerate(_stretched(states, plan.levels - 1))
+    ]
 
 
-def _stretched(sizes: list[int], length: int) -> list[int]:
+def items_per_state(plan: Plan, level: int) -> float:
+    """A fit to measured sweeps. Each further digit comes in over 12 bits, and with its carries adds 1.4."""
+    bits = plan.mask_width * ((level + 1) * 1.85 / (plan.min_length + 1) - 1)
+    digits, excess = divmod(bits, DIGIT_BITS)
+    return 1 + 1.4 * max(0, digits - 1 + min(1, excess / 12))
+
+
+def _stretched(sizes: list[float], length: int) -> list[float]:
     """Levels settle to one size, so those of a tall grid that were not tried are like the middle one."""
     middle = len(sizes) // 2
     return sizes[:middle] + [sizes[middle]] * (length - len(sizes)) + sizes[middle:]

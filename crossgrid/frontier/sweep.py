@@ -11,7 +11,7 @@ from itertools import accumulate, pairwise
 import psutil
 
 from crossgrid.errors import InputError
-from crossgrid.frontier.capacity import level_sizes
+from crossgrid.frontier.capacity import items_per_state, level_sizes
 from crossgrid.frontier.compiled import watching_compiler
 from crossgrid.frontier.folder import open_folder
 from crossgrid.frontier.layout import Words
@@ -124,7 +124,12 @@ def _amount(size: float) -> str:
 
 def _shares_done(plan: Plan) -> list[float]:
     """The share of the work before each level. The first levels have few states for a pair of rows."""
-    pairs = [len(plan.rows(level - 1)) * len(plan.rows(level)) for level in range(plan.levels)]
-    work = [count * 0.4 ** max(0, plan.min_length + 1 - level) for level, count in enumerate(pairs)]
-    work = [max(part, 1e-9) for part in work]
-    return [done / sum(work) for done in accumulate(work, initial=0.0)]
+    work = [
+        len(plan.rows(level - 1))
+        * len(plan.rows(level))
+        * items_per_state(plan, level)
+        * 0.4 ** min(4, max(0, plan.min_length + 1 - level))
+        for level in range(plan.levels)
+    ]
+    total = sum(work)
+    return [done / total for done in accumulate(work, initial=0.0)]
