@@ -43,12 +43,10 @@ def read_answers(path: FilePath) -> AnswerList:
 
 def answers_of(puzzle: Puzzle) -> AnswerList:
     """The puzzle's numbers, clues and answers, and nothing of its grid. Without a solution, the lengths."""
-    answers = [
-        Answer(
-            *(key := (entry.number, entry.direction)), puzzle.answer(entry), clue=puzzle.clues.get(key, "")
-        )
-        for entry in puzzle.grid.entries
-    ]
+    answers = []
+    for entry in puzzle.grid.entries:
+        clue = puzzle.clues.get((entry.number, entry.direction), "")
+        answers.append(Answer(entry.number, entry.direction, puzzle.answer(entry), clue=clue))
     return AnswerList(tuple(answers), title=puzzle.title, author=puzzle.author)
 
 

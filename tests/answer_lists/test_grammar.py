@@ -54,7 +54,7 @@ def with_end(lines):
                 "4 Across NOISE",
                 "4 NOISE (5 letters)",
                 "4 NOISE (anag)",
-                "4 Noise (see 2)",
+                "4 NOISE – see 2",
                 "4 <b>NOISE</b>&nbsp;",
             ],
         ),

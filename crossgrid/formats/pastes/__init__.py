@@ -5,7 +5,10 @@
     label = reference (joiner reference)*       4, 4a, 4 Across, A4, 5 & 2 down
     body  = clue, enumeration, answer and comment: any of them, in any order
 
-`paragraphs` and `tables` put one item on each line, `headings` gives the lines their directions and `items`
-groups them. `spots` finds what could be the answer in a body, `style` lets the whole list decide which it is,
-and `links` shares out answers that run through several entries.
+Reading goes in four steps:
+
+1. `paragraphs` and `tables` rewrite the `lines` so that each item starts one.
+2. `headings` gives the lines their directions; `numbered` or `unnumbered` groups them into `items`.
+3. `spots` finds what could be the answer in each body, and the whole list's `style` says which is.
+4. `readings` checks each answer against its enumeration, and `links` shares out those that span entries.
 """

@@ -57,8 +57,13 @@ def _is_table(rows: list[Row]) -> bool:
     keyed = sum(
         len(row.cells) > 1 and any(whole_label(cell) or direction_named(cell) for cell in row.cells)
         for row in sample
+        if not _starts_with_link(row.line)
     )
     return keyed >= len(sample) / 2 or any(len(row.cells) == 2 and _both_headings(row) for row in rows[:5])
+
+
+def _starts_with_link(line: Line) -> bool:
+    return line.label is not None and len(line.label.references) > 1 and line.label.form[1] == " "
 
 
 def _between_bars(text: str) -> list[str]:

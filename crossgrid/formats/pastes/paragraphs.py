@@ -7,7 +7,7 @@ from itertools import islice, pairwise
 
 from crossgrid.answers import MAX_ANSWERS
 from crossgrid.formats.pastes.cells import SIDE_BY_SIDE
-from crossgrid.formats.pastes.labels import HEADING, NUMBER, SUFFIX, direction_named, number_of
+from crossgrid.formats.pastes.labels import HEADING, LONGEST_STEP, NUMBER, SUFFIX, direction_named, number_of
 from crossgrid.formats.pastes.lines import Line
 from crossgrid.formats.pastes.spelling import ENUMERATION, FULL_STOP, in_capitals
 from crossgrid.grid import Direction
@@ -16,7 +16,7 @@ from crossgrid.letters import words_of
 _CANDIDATE = re.compile(
     rf"(?<![^\s.,;:—])(?P<label>(?P<prefix>[AD](?=\d))?(?P<number>{NUMBER})"
     rf"(?P<suffix>-?{SUFFIX}| (?:[Aa]cross|[Dd]own)(?= \w))?)"
-    r"(?:[.,:)]?\s|\.(?=[^\W\d])|(?<=\d)(?=[A-Z][a-z])|(?=[,/&]\d{1,3}\b))"
+    r"(?:[.,:)]?\s|[.-](?=[^\W\d])|(?<=\d)(?=[A-Z][a-z])|(?=[,/&]\d{1,3}\b))"
 )
 _HEADING_BEFORE = re.compile(rf"\b{HEADING}([\s.,:\-–—]{{1,6}})$")
 _LABEL_INSIDE = re.compile(r"[^\d\n][ .,;:—][AD]?\d")
@@ -52,8 +52,10 @@ def unwrap(lines: list[Line]) -> list[Line] | None:
     ]
     lines_cut = 1 + sum("\n" in text[a.label : b.label] for a, b in pairwise(cuts))
     rising = sum(a.number < b.number or bool(b.heading) for a, b in pairwise(cuts))
+    # Running on must explain clearly more items than reading line by line would.
+    by_line = max(1, labelled, len(ENUMERATION.findall(text)) / 2 if enumerated else lines_cut)
     runs_on = (
-        len(cuts) > 1.25 * max(labelled, len(ENUMERATION.findall(text)) / 2 if enumerated else lines_cut, 1)
+        len(cuts) > 1.25 * by_line
         and rising >= 0.6 * (len(cuts) - 1)
         and sum(_is_plain(body, enumerated) for body in bodies) >= 0.8 * len(cuts)
     )
@@ -87,10 +89,11 @@ def _cuts(text: str) -> tuple[list[Cut], bool]:
         if heading := _heading(before, first=not last, restarts=not last or cut.number <= last.number):
             cuts.append(replace(cut, start=cut.start - len(heading[0]), heading=direction_named(heading[1])))
         elif not last:
-            opens = before[-1:] in "\n" and cut.number < 20 and coming > cut.number
-            cuts += [cut] * opens
-        else:
-            cuts += [cut] * _is_label(match, before, (last.number, coming), enumerated, punctuated)
+            starts_line = not before or before.endswith("\n")
+            if starts_line and cut.number < min(coming, LONGEST_STEP):
+                cuts.append(cut)
+        elif _is_label(match, before, (last.number, coming), enumerated, punctuated):
+            cuts.append(cut)
     return cuts, enumerated
 
 
@@ -112,7 +115,7 @@ def _is_label(
     """Whether a number starts an item, given the text since the last label, and the numbers `around` it."""
     (last, coming), number = around, number_of(match["number"])
     more_follow = coming > number
-    in_step = last < number <= last + (40 if more_follow else 12) and not last < coming <= number
+    in_step = last < number <= last + (LONGEST_STEP if more_follow else 12) and not last < coming <= number
     if re.fullmatch(r"[\s,/&\d]*+(?:and |\w )?", before) and not re.search(r"\d\d[,.;]? $", before):
         return False
     if re.search(r"(?i)\bsee\s$", before[-5:]) and (punctuated or enumerated):
@@ -166,15 +169,11 @@ def _closed(item: Line, last: bool) -> list[Line]:
         return [item]
     if last:
         return [
-            replace(item, text=item.text[: stop.end()]),
-            replace(item, text=item.text[stop.end() :].strip()),
+            replace(item, text=part.strip()) for part in (item.text[: stop.end()], item.text[stop.end() :])
         ]
-    is_abbreviated = item.text.endswith((",", ";"))
-    return [
-        replace(item, text=item.text[:start] + item.text[start:].replace(". ", " "))
-        if is_abbreviated
-        else item
-    ]
+    if item.text.endswith((",", ";")):
+        return [replace(item, text=item.text[:start] + item.text[start:].replace(". ", " "))]
+    return [item]
 
 
 def _continues(item: Line, line: Line, last: bool) -> bool:

@@ -151,10 +151,10 @@ def _leading_capitals(text: str, start: int, field: str, totals: set[int], sente
     for end in reversed(ends) if totals else ():
         if size(words_of(field[:end])) in totals:
             return up_to(end)
+    if rest and (stops := [end for end in ends if field[end - 1] in ",-–"]):
+        return up_to(stops[-1], vague=len(stops) > 1)
     if in_capitals(rest):
         return None
-    if stops := [end for end in ends if field[end - 1] in ",-–"]:
-        return up_to(stops[-1], vague=len(stops) > 1)
     if len(ends) == 1:
         return up_to(ends[0], vague="–" in field[: ends[0]])
     last_word = field[ends[-2] + 1 : ends[-1]]

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 from crossgrid.formats.pastes.cells import Row, rows_of, sides
 from crossgrid.formats.pastes.columns import Columns, are_names, columns_of, enumeration_in, whole
@@ -28,6 +29,10 @@ def _filled(row: Row) -> list[str]:
     return [cell for cell in row.cells if cell]
 
 
+def _folded(row: Row) -> list[str]:
+    return [cell.casefold() for cell in _filled(row)]
+
+
 def _lines(rows: list[Row], delimiter: str) -> Iterator[Line]:
     full = [row for row in rows if len(_filled(row)) > 1]
     header = next((row for row in full[:10] if are_names(_filled(row))), None)
@@ -37,49 +42,41 @@ def _lines(rows: list[Row], delimiter: str) -> Iterator[Line]:
     width = max(widths, key=widths.__getitem__, default=1)
     direction = None
     for row in rows:
-        line = row.line
+        line, cells = row.line, _filled(row)
         # A direction holds for the rows below it, as merged cells are saved blank.
         direction = direction_named(row.cell(columns.get("direction"))) or direction
-        if (
-            _is_entry(row, columns)
-            and (not header or line.number > header.line.number)
-            and row.cells != (header and header.cells)
-        ):
+        is_header = header is not None and _folded(row) == _folded(header)
+        is_title = header is not None and line.number < header.line.number
+        if not is_header and not is_title and _is_entry(row, columns):
             if delimiter in ",;" and any(row.cells[width:]):
                 row = _narrowed(row, width, delimiter, columns.get("clue") == width - 1 or not header)
             yield Line(line.number, _text(row, columns), line.apart, direction or line.direction)
-        elif re.fullmatch(rf"{HEADING}\W*", (cells := _filled(row))[0]) and are_names(cells[1:]):
-            yield Line(line.number, cells[0], line.apart, line.direction)
-        elif not header or row.cells != header.cells:
-            yield Line(line.number, "\t".join(cells), line.apart, line.direction)
+        elif re.fullmatch(rf"{HEADING}\W*", cells[0]) and are_names(cells[1:]):
+            yield replace(line, text=cells[0])
+        elif header and not is_header and not is_title and len(cells) > 1 and are_names(cells):
+            raise line.error(f"this header differs from the one on line {header.line.number}")
+        elif not is_header:
+            yield replace(line, text="\t".join(cells))
 
 
 def _is_entry(row: Row, columns: Columns) -> bool:
     """Whether the row is not a title, a heading or a total."""
-    if "number" in columns:
-        is_numbered = bool(whole_label(whole(row.cell(columns["number"]))))
-        if (
-            not is_numbered
-            and direction_named(row.cell(columns.get("direction")))
-            and row.cell(columns.get("answer"))
-        ):
-            raise row.line.error("cannot read the clue number")
-        return is_numbered
-    key = columns.get("answer", columns.get("direction"))
-    return bool(row.cell(key)) and (
-        len(_filled(row)) > 1 or ("direction" in columns and key != columns["direction"])
-    )
+    answer, way = row.cell(columns.get("answer")), row.cell(columns.get("direction"))
+    if "number" not in columns:
+        return bool(answer or way) and (len(_filled(row)) > 1 or (bool(answer) and "direction" in columns))
+    if whole_label(whole(row.cell(columns["number"]))):
+        return True
+    if answer and direction_named(way):
+        raise row.line.error("cannot read the clue number")
+    return False
 
 
 def _narrowed(row: Row, width: int, delimiter: str, ends_in_text: bool) -> Row:
     """The row with its surplus cells rejoined to the last, whose commas were not quoted."""
     if not ends_in_text:
-        raise row.line.error(
-            f"this row has more cells than the header; quote any cell that holds {delimiter!r}"
-        )
-    return Row(
-        row.line, (*row.cells[: width - 1], f"{delimiter} ".join(filter(None, row.cells[width - 1 :])))
-    )
+        raise row.line.error(f"this row has more cells than the header; quote any that holds {delimiter!r}")
+    last = f"{delimiter} ".join(filter(None, row.cells[width - 1 :]))
+    return Row(row.line, (*row.cells[: width - 1], last))
 
 
 def _text(row: Row, columns: Columns) -> str:
