@@ -37,6 +37,7 @@ def with_end(lines):
         "I Plumb\n4 Noise\n5 Sunns\nl Pints\n2 Union\n3 Biers",
         "ACROSS.—I, Plumb ; 4, Noi-\nse ; S, Sunns. DOWN.—l, Pints ; 2,\nUnion ; 3, Bi-\ners.\nWin 4 pens",
         "Solution 9. Across: 1 Plumb, 4 Noise, 5 and 2 down Sunns union. Down: 1 Pints, 2 See 5, 3 Biers.",
+        "ACR0SS: 1-PLUMB, 4-NOISE, 5-SUNNS\nD0WN: 1-PINTS, 2-UNION, 3-BIERS",
         "1a PLUMB, 4a NOISE, 5a SUNNS, 1d PINTS, 2d UNION, 3d BIERS",
         "Across\n1 PLUMB 5\n4 NOISE 5\n5 SUNNS 5\nDown\n1 PINTS 5\n2 UNION 5\n3 BIERS 5",
         "Across\n1 Sound - Plumb\n4 Din - Noise\n5 Hemps - Sunns\n"
@@ -55,6 +56,7 @@ def with_end(lines):
                 "4 NOISE (5 letters)",
                 "4 NOISE (anag)",
                 "4 NOISE – see 2",
+                "4 NOISE, N+O",
                 "4 <b>NOISE</b>&nbsp;",
             ],
         ),
