@@ -18,9 +18,10 @@ from crossgrid.cli.progress import progress_bar
 from crossgrid.drawing.lettering import printable
 from crossgrid.errors import CrossgridError, InputError
 from crossgrid.formats.answer_lists import read_answers
-from crossgrid.formats.files import PICTURES, write_picture, write_puzzles
+from crossgrid.formats.files import write_picture, write_puzzles
 from crossgrid.formats.puzzle_json import puzzle_json
 from crossgrid.formats.source import name_of
+from crossgrid.formats.writing import PICTURES
 from crossgrid.grid import cell_name
 from crossgrid.regrid.batch import rebuild_each
 from crossgrid.regrid.engines import ENGINES
@@ -216,7 +217,8 @@ def _headline(rebuilt: Rebuilt) -> str:
     if rebuilt.status == "repaired":
         which = "this one fits" if found == 1 else f"these {found} fit"
         others = "" if rebuilt.complete else ", and others may"
-        return f"no grid fits the list as given; {which} once it is corrected{others} (suspects: {', '.join(rebuilt.suspects)})"
+        suspects = ", ".join(rebuilt.suspects)
+        return f"no grid fits the list as given; {which} once it is corrected{others} (suspects: {suspects})"
     if rebuilt.suspects:
         return "a grid fits once the list is corrected, but one that fits it as given was not ruled out"
     return f"this {shape} grid fits, but others were not ruled out"

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from crossgrid.answers import Answer, AnswerList, label
-from crossgrid.encodings.regrid.numbering import MORE, Slot, skipped_numbers
+from crossgrid.encodings.regrid.numbering import Slot, skipped_numbers
 from crossgrid.grid import Cell, Entry
 from crossgrid.puzzle import UNKNOWN
 from crossgrid.regrid.verdict import Fault
@@ -28,7 +28,7 @@ def find_faults(
         entry = filling.entry
         if filling.slot.answer is None:
             if entry.number not in gaps:
-                message = f"{_label(entry)} is missing from the list; its crossings spell {_spelled(entry, letters)}"
+                message = f"{_label(entry)} is missing from the list; it would be {_spelled(entry, letters)}"
                 yield Fault((entry.name,), entry.cells, message)
             continue
         answer = listed.answers[filling.slot.answer]
@@ -45,7 +45,7 @@ def find_faults(
 def likely_letters(
     fillings: Sequence[Filling], listed: AnswerList, letters: Mapping[Cell, str]
 ) -> dict[Cell, str]:
-    """Adds the unchecked letters of an answer of the wrong length, where every way to mend it agrees on them."""
+    """Adds the unchecked letters of an answer of the wrong length, where all ways to mend it agree."""
     filled = dict(letters)
     for filling in fillings:
         answer = None if filling.slot.answer is None else listed.answers[filling.slot.answer]
@@ -74,7 +74,7 @@ def _mendings(word: str, crossings: list[str]) -> list[str]:
 
 
 def _was_set_aside(filling: Filling, answer: Answer) -> bool:
-    return answer.letters is not None and filling.slot.spelling.endswith(MORE)
+    return answer.letters not in (None, filling.slot.spelling)
 
 
 def _mislabelled(answer: Answer, entry: Entry) -> Fault:

@@ -10,16 +10,16 @@ from math import isqrt
 
 from crossgrid.answers import AnswerList
 from crossgrid.encodings.regrid.assumptions import Assumptions, Slip
-from crossgrid.encodings.regrid.numbering import skipped_numbers
+from crossgrid.encodings.regrid.numbering import letters_in, skipped_numbers, unknown_entries
 from crossgrid.grid import DIRECTIONS, Direction
 from crossgrid.puzzle import UNKNOWN
 from crossgrid.regrid.engines import has_telling_letters
-from crossgrid.regrid.request import Request
+from crossgrid.regrid.request import MAX_SIDE, Request
 
-# A closely crossed grid has about a cell for each across letter and entry; a lattice, one for each letter of
-# either direction. These factors leave room for more blocks than editors allow.
-CLOSE_SLACK, LATTICE_SLACK = 1.3, 1.4
-LATTICE_MEAN_LENGTH = 6.3
+# A closely crossed grid has about a cell for each across letter and entry; an open one has a cell for each
+# letter of either direction. These factors leave room for more blocks than editors allow.
+CLOSE_SLACK, OPEN_SLACK = 1.3, 1.4
+OPEN_MEAN_LENGTH = 6.3
 LEAST_WIDE_SIDE = 30
 CUSTOMARY_SHORTEST = 3
 # A shorter list can be bent into a symmetric grid by chance, so it is believed for as long as possible.
@@ -30,14 +30,15 @@ MOST_SLIPS = 3
 
 def loosest(listed: AnswerList, request: Request) -> Assumptions:
     """The last rung. If it has no grid, the verdict is "none"."""
-    side = max(LEAST_WIDE_SIDE, _close_side(listed) * 3 // 2, _lattice_side(listed) * 5 // 4)
+    side = max(LEAST_WIDE_SIDE, _close_side(listed) * 3 // 2, _open_side(listed) * 5 // 4)
     return Assumptions(
-        frame=request.size or (side, side),
+        frame=request.size or (min(side, MAX_SIDE), min(side, MAX_SIDE)),
         sized=bool(request.size),
         symmetry=request.symmetry or "none",
         connected=request.connected,
         barred=request.barred,
         rebus=request.rebus,
+        unchecked_rebus=request.rebus,
     )
 
 
@@ -47,10 +48,10 @@ def ladder(listed: AnswerList, request: Request) -> list[Assumptions]:
     rungs = [replace(last, unchecked=0)] if has_telling_letters(listed, last) else []
     symmetry = request.symmetry or "half-turn"
     if request.barred:
-        rungs += _lattice_rungs(listed, replace(_framed(listed, last, _close_side), blocks=False), symmetry)
+        rungs += _open_rungs(listed, replace(_framed(listed, last, _close_side), blocks=False), symmetry)
     if _may_be_closely_crossed(listed) or request.barred:
         rungs += _close_rungs(listed, _framed(listed, last, _close_side), symmetry)
-    rungs += _lattice_rungs(listed, _framed(listed, last, _lattice_side), symmetry)
+    rungs += _open_rungs(listed, _framed(listed, last, _open_side), symmetry)
     rungs += [replace(last, unchecked=most) for most in (0, 1, 2, None)]
     if len(listed.answers) < ANSWERS_TO_DOUBT:
         rungs.sort(key=lambda rung: bool(rung.slips))
@@ -59,11 +60,12 @@ def ladder(listed: AnswerList, request: Request) -> list[Assumptions]:
 
 def _framed(listed: AnswerList, last: Assumptions, side_of: Callable[[AnswerList], int]) -> Assumptions:
     frame = last.frame if last.sized else (side_of(listed),) * 2
-    return replace(last, frame=frame, shortest=_shortest(listed) if _has_unknowns(listed) else last.shortest)
+    shortest = _shortest(listed) if unknown_entries(listed.answers) else last.shortest
+    return replace(last, frame=frame, shortest=shortest, unchecked_rebus=False)
 
 
 def _usual_and_free(style: Assumptions, symmetry: str) -> tuple[list[Assumptions], list[Assumptions]]:
-    """With and without the customary shape; each list is indexed by the unchecked letters allowed in a row."""
+    """With and without the customary shape, each indexed by the unchecked letters allowed in a row."""
     free = [replace(style, unchecked=most) for most in range(3)]
     return [
         replace(rung, symmetry=symmetry, square=not rung.sized and symmetry != "none") for rung in free
@@ -73,23 +75,32 @@ def _usual_and_free(style: Assumptions, symmetry: str) -> tuple[list[Assumptions
 def _close_rungs(listed: AnswerList, style: Assumptions, symmetry: str) -> Iterator[Assumptions]:
     """For an American grid. An error hardly ever leaves a list that fits one, so repairs can wait."""
     usual, free = _usual_and_free(style, symmetry)
-    yield from (usual[0], free[0], usual[1])
+    yield from (usual[0], free[0], usual[1], _with_any_rebus(usual[1]))
     yield from _repairs(listed, usual[0], 1)
-    yield from (free[1], usual[2])
+    yield from (free[1], _with_any_rebus(free[1]), usual[2])
     yield from _repairs(listed, free[0], 1)
     yield free[2]
     yield from _repeated_repairs(listed, usual[0])
 
 
-def _lattice_rungs(listed: AnswerList, style: Assumptions, symmetry: str) -> Iterator[Assumptions]:
-    """For a British grid. A lost letter or line often leaves a list that fits a lopsided one, so repair first."""
+def _open_rungs(listed: AnswerList, style: Assumptions, symmetry: str) -> Iterator[Assumptions]:
+    """For a British grid. Less a letter or a line it often fits a lopsided one, so repairs come first."""
     usual, free = _usual_and_free(style, symmetry)
-    yield from (usual[1], usual[2], replace(usual[1], square=False))
+    likeliest = replace(usual[1], lattice=not style.barred)
+    if not has_telling_letters(listed, style):
+        yield likeliest
+    yield from (usual[1], likeliest, _with_any_rebus(likeliest))
+    yield from _repairs(listed, likeliest, 1)
+    yield from (usual[2], replace(usual[1], square=False))
     yield from _repairs(listed, usual[1], 1)
     yield free[1]
-    yield from _repeated_repairs(listed, usual[1])
-    yield from _repairs(listed, usual[2], 1)
+    yield from _repeated_repairs(listed, likeliest)
     yield free[2]
+    yield from _repairs(listed, usual[2], 1)
+
+
+def _with_any_rebus(rung: Assumptions) -> Assumptions:
+    return replace(rung, unchecked_rebus=rung.rebus)
 
 
 def _repeated_repairs(listed: AnswerList, rung: Assumptions) -> Iterator[Assumptions]:
@@ -119,22 +130,20 @@ def _shortest(listed: AnswerList) -> int:
     return min([CUSTOMARY_SHORTEST, *(len(answer.letters) for answer in listed.answers if answer.letters)])
 
 
-def _has_unknowns(listed: AnswerList) -> bool:
-    return bool(skipped_numbers(listed.answers)) or any(answer.letters is None for answer in listed.answers)
-
-
 def _lengths(listed: AnswerList, direction: Direction) -> list[float]:
     """With the mean for each length that is not known, those of lines left out included."""
     known = [len(answer.letters) for answer in listed.answers if answer.letters]
     mean = sum(known) / len(known) if known else 2 * CUSTOMARY_SHORTEST
-    # One wild number opens a gap that no lines fill.
-    left_out = min(len(skipped_numbers(listed.answers)), len(listed.answers) // 4)
+    # One wild number, past the true last one, opens a gap that no lines fill.
+    by_number = sorted(listed.answers, key=lambda answer: answer.number or 0)
+    left_out = min(len(skipped_numbers(listed.answers)), len(skipped_numbers(by_number[:-1])) + MOST_SLIPS)
     given = [len(a.letters) if a.letters else mean for a in listed.answers if a.direction == direction]
     return given + [mean / 2] * left_out
 
 
 def _side(listed: AnswerList, cells: float) -> int:
-    return max(isqrt(int(cells)), *(len(answer.letters or "") for answer in listed.answers))
+    longest = max(len(answer.letters or "") for answer in listed.answers)
+    return min(MAX_SIDE, max(isqrt(int(cells)), longest))
 
 
 def _close_side(listed: AnswerList) -> int:
@@ -142,22 +151,19 @@ def _close_side(listed: AnswerList) -> int:
     return _side(listed, CLOSE_SLACK * cells)
 
 
-def _lattice_side(listed: AnswerList) -> int:
-    return _side(listed, LATTICE_SLACK * sum(sum(_lengths(listed, direction)) for direction in DIRECTIONS))
+def _open_side(listed: AnswerList) -> int:
+    return _side(listed, OPEN_SLACK * sum(sum(_lengths(listed, direction)) for direction in DIRECTIONS))
 
 
 def _may_be_closely_crossed(listed: AnswerList) -> bool:
-    """Then nearly every letter is in both directions. In a lattice, a fifth or so find no match,
+    """Then nearly every letter is in both directions. In an open grid, a fifth or so find no match,
     and answers are longer.
     """
-    across, down = (
-        Counter("".join(answer.letters or "" for answer in listed.answers if answer.direction == direction))
-        for direction in DIRECTIONS
-    )
+    across, down = (Counter(letters_in(listed.answers, direction)) for direction in DIRECTIONS)
     del across[UNKNOWN], down[UNKNOWN]
     letters = sum(sum(_lengths(listed, direction)) for direction in DIRECTIONS)
     unknown = letters - across.total() - down.total()
     unmatched = (across - down).total() + (down - across).total()
-    if letters / len(listed.answers) >= LATTICE_MEAN_LENGTH:
+    if letters / len(listed.answers) >= OPEN_MEAN_LENGTH:
         return unmatched + unknown <= letters / 16
     return unmatched - unknown <= letters / 10 or len(listed.answers) < ANSWERS_TO_DOUBT

@@ -24,7 +24,7 @@ class Reading:
 
 
 def read_back(layout: Layout, listed: AnswerList, numbering: Numbering) -> Reading:
-    """Trusts no engine: raises `VerificationError` unless the grid gives the list, but for the faults named."""
+    """Trusts no engine: raises `VerificationError` unless the grid gives the list, but for its faults."""
     assumed = numbering.assumptions
     fillings = _cheapest_match(layout, numbering)
     if fillings is None or not assumed.admits(layout.grid):

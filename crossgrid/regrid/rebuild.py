@@ -18,10 +18,10 @@ from crossgrid.grid import Size
 from crossgrid.puzzle import Puzzle
 from crossgrid.regrid import wording
 from crossgrid.regrid.engines import choices_of, has_telling_letters
-from crossgrid.regrid.ladder import ladder, loosest
+from crossgrid.regrid.ladder import ANSWERS_TO_DOUBT, ladder, loosest
 from crossgrid.regrid.reading import oddness, read_back
 from crossgrid.regrid.request import request_of, require_answers, require_options
-from crossgrid.regrid.search import Attempt, Budget, Climb, climb, confirm
+from crossgrid.regrid.search import Attempt, Budget, Climb, climb, confirm, look_for_unrepaired, widen
 from crossgrid.regrid.verdict import Rebuilt, Verdict
 from crossgrid.resources import Deadline, Progress, allot
 
@@ -56,7 +56,12 @@ def rebuild_grid(
     resources = allot(timeout=timeout, progress=progress)
     last = loosest(answers, request)
     rungs = ladder(answers, request)
-    result = climb(answers, rungs, engine, limit + 1, _budget(resources.deadline), resources.progress)
+    budget = _budget(resources.deadline)
+    result = climb(answers, rungs, engine, limit + 1, budget, resources.progress)
+    stated = bool(request.size and request.symmetry)
+    if stated or len(answers.answers) < ANSWERS_TO_DOUBT:
+        widen(result, last, engine, budget, adopt=stated)
+    look_for_unrepaired(result, last, engine, budget)
     deciding = result.found or result.refuted.get(last)
     if result.found:
         rebuilt = _grids_found(result.found, result, limit)
@@ -79,7 +84,7 @@ def encode_regrid(
     barred: bool = False,
     allow_disconnected: bool = False,
 ) -> Encoding[Puzzle]:
-    """The problem behind the verdict of `rebuild_grid`, taking the list as right; its title has the assumptions.
+    """The problem behind the verdict of `rebuild_grid`, taking the list as right. Its title has the rung.
 
     A list with its numbers and letters is encoded by its crossings, with no presolve, so that an outside
     solver does all the work. Any other is encoded by heads and cells, at the size given or found.
@@ -150,5 +155,8 @@ def _notes(listed: AnswerList, result: Climb) -> Iterator[str]:
     if gaps := skipped_numbers(listed.answers):
         named = ", ".join(map(str, gaps[:NUMBERS_NAMED])) + (", ..." if len(gaps) > NUMBERS_NAMED else "")
         yield f"the list has nothing at number{'s' * (len(gaps) > 1)} {named}"
+    if result.overlooked:
+        size = "{}x{}".format(*result.overlooked.grid.shape)
+        yield f"a less conventional grid fits the list as given: ask for the size {size} and the symmetry none"
     for assumed in list(result.undecided)[:3]:
         yield f"not ruled out, for want of time: {wording.summary(assumed)}"

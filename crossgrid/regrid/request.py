@@ -9,6 +9,7 @@ from crossgrid.regrid.engines import ENGINES
 from crossgrid.symmetry import SYMMETRIES, require_fit
 
 MAX_SIDE = MAX_LETTERS
+MAX_TOTAL_LETTERS = 20_000  # enough for an American grid of 100x100
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,3 +48,5 @@ def require_answers(answers: AnswerList) -> None:
         raise InputError("give an AnswerList, as read_answers and parse_answers make")
     if not answers.answers:
         raise InputError("the list has no answers")
+    if (letters := sum(len(answer.letters or "") for answer in answers.answers)) > MAX_TOTAL_LETTERS:
+        raise InputError(f"the list has {letters:,} letters; the limit is {MAX_TOTAL_LETTERS:,}")

@@ -13,6 +13,7 @@ from crossgrid.regrid.engines import Method, Rung
 from crossgrid.resources import Deadline, OutOfTime, Progress
 
 FIRST_SLICE = 0.5  # CPU seconds for each rung, on the first pass over the ladder
+USUAL_ANSWERS = 100  # a longer list gets longer slices
 SLICE_GROWTH = 3
 MOST_PASSES = 16  # slices are months long by then, so a rung that is still open is too large to encode
 LAYOUTS_TO_RANK = 100
@@ -20,7 +21,7 @@ LAYOUTS_TO_RANK = 100
 
 @dataclass(frozen=True)
 class Budget(Deadline):
-    """A deadline that also passes when the process has used this much CPU time, whatever the machine's load."""
+    """A deadline that also passes when the process has used this much CPU time, whatever the load."""
 
     cpu: float = math.inf
 
@@ -58,6 +59,7 @@ class Climb:
     found: Attempt | None = None
     refuted: dict[Assumptions, Attempt] = field(default_factory=dict)
     undecided: dict[Assumptions, Rung] = field(default_factory=dict)
+    overlooked: Layout | None = None  # a grid that fits the list as given, on a looser rung
 
     def rules_out_as_given(self, assumed: Assumptions) -> bool:
         """Whether it is proved that no grid on this rung fits the list without a repair."""
@@ -109,7 +111,7 @@ def _finish(best: Attempt, engine: str, passes: int, wanted: int, budget: Budget
 
 def _attempt_on_pass(rung: Rung, engine: str, passes: int, wanted: int, budget: Budget) -> Attempt | None:
     """Takes the engine's methods in turn from one pass to the next."""
-    seconds = FIRST_SLICE * SLICE_GROWTH**passes
+    seconds = FIRST_SLICE * max(1, len(rung.listed.answers) / USUAL_ANSWERS) * SLICE_GROWTH**passes
     try:
         methods = rung.methods(engine, budget.part(2 * seconds))
     except OutOfTime:
@@ -130,6 +132,33 @@ def attempt(rung: Rung, method: Method, solver: str, most: int, budget: Deadline
     return Attempt(rung, method, solver, list(found), complete=True)
 
 
+def widen(result: Climb, loose: Assumptions, engine: str, budget: Budget, *, adopt: bool) -> None:
+    """Takes a brief look at the loosest rung, to learn whether the verdict needs its assumptions.
+
+    If it finds further grids, they join the result where `adopt` says so, and are otherwise only noted.
+    """
+    found = result.found
+    if not found or not found.complete or found.rung.assumed.slips or found.rung.assumed == loose:
+        return
+    if wider := _attempt_on_pass(Rung(found.rung.listed, loose), engine, 0, 0, budget):
+        _require_within(found, wider)
+        layouts = list(dict.fromkeys(found.layouts + wider.layouts))
+        more = layouts[len(found.layouts) :]
+        if adopt if more else wider.complete:
+            result.found = replace(wider, layouts=layouts)
+        elif more:
+            result.overlooked = more[0]
+
+
+def look_for_unrepaired(result: Climb, loose: Assumptions, engine: str, budget: Budget) -> None:
+    """A repair that reshapes the grid may only have tidied one that really is lopsided. Notes such a grid."""
+    if result.found and {"answer", "omission"} & {*result.found.rung.assumed.slips}:
+        listed, repaired = result.found.rung.listed, result.found.rung.assumed
+        lopsided = replace(loose, frame=repaired.frame, unchecked=(repaired.unchecked or 0) + 1)
+        tried = _attempt_on_pass(Rung(listed, lopsided), engine, 0, 0, budget)
+        result.overlooked = tried.layouts[0] if tried and tried.layouts else None
+
+
 def confirm(first: Attempt, budget: Budget) -> str | None:
     """Searches the rung again by an independent engine, and names it if it reaches the same end."""
     rung, most = first.rung, len(first.layouts) + first.complete
@@ -140,10 +169,14 @@ def confirm(first: Attempt, budget: Budget) -> str | None:
     if not methods:
         return None
     second = attempt(rung, methods[0], "sat", most, budget)
-    for whole, other in (first, second), (second, first):
-        if whole.complete and not set(other.layouts) <= set(whole.layouts):
-            raise VerificationError(
-                f"the engines disagree: {other.engine} finds a grid that {whole.engine} rules out. "
-                "Use neither; this is a fault in crossgrid"
-            )
+    _require_within(first, second)
+    _require_within(second, first)
     return second.engine if second.complete or 1 < len(second.layouts) == most else None
+
+
+def _require_within(part: Attempt, whole: Attempt) -> None:
+    if whole.complete and not set(part.layouts) <= set(whole.layouts):
+        raise VerificationError(
+            f"the engines disagree: {part.engine} finds a grid that {whole.engine} rules out. "
+            "Use neither; this is a fault in crossgrid"
+        )

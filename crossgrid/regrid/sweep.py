@@ -13,7 +13,7 @@ from crossgrid.encodings.regrid.assumptions import Assumptions
 from crossgrid.encodings.regrid.layout import Layout, barred_grid
 from crossgrid.encodings.regrid.numbering import MORE, Numbering, Place, Slot
 from crossgrid.encodings.regrid.shapes import possible_shapes
-from crossgrid.grid import Shape, cells_of
+from crossgrid.grid import Cell, Shape, cells_of
 from crossgrid.puzzle import UNKNOWN
 from crossgrid.resources import Deadline
 from crossgrid.symmetry import orbit
@@ -41,31 +41,37 @@ class Step:
 
 
 Steps = Callable[[Tail, Tail, Place], Sequence[Step]]
+# For each cell: how far an entry may run on across and down, and an earlier cell of its colour, or 0.
+Room = list[tuple[int, int, int]]
 
 
 def sweep(numbering: Numbering, deadline: Deadline) -> Iterator[Layout]:
     """Every layout that fits the list. Raises `OutOfTime` at the deadline."""
     steps = lru_cache(STEPS_REMEMBERED)(partial(_steps, numbering))
+    assumed = numbering.assumptions
+    phases: list[Cell | None] = [*product((0, 1), (0, 1))] if assumed.lattice else [None]
     for width, shapes in groupby(possible_shapes(numbering), key=lambda shape: shape[1]):
         heights = [height for height, _ in shapes]
-        for filled in _fillings(numbering, steps, heights, width, deadline):
-            layout = _layout(filled, width)
-            if numbering.assumptions.admits(layout.grid):
-                yield layout
-            deadline.check()
+        # Until the height is known, only a left-right mirror says which cells must match.
+        symmetry = assumed.symmetry if len(heights) == 1 or assumed.symmetry == "left-right" else "none"
+        for phase in phases:
+            room = _room((heights[-1], width), symmetry, phase)
+            for filled in _fillings(numbering, steps, room, heights, width, deadline):
+                layout = _layout(filled, width)
+                if assumed.admits(layout.grid):
+                    yield layout
+                deadline.check()
 
 
 def _fillings(
-    numbering: Numbering, steps: Steps, heights: list[int], width: int, deadline: Deadline
+    numbering: Numbering, steps: Steps, room: Room, heights: list[int], width: int, deadline: Deadline
 ) -> Iterator[list[Step]]:
     """The ways to use up the list in whole rows of this width."""
-    assumed = numbering.assumptions
-    # Until the height is known, only a left-right mirror says which cells must match.
-    symmetry = assumed.symmetry if len(heights) == 1 or assumed.symmetry == "left-right" else "none"
-    room = _room((heights[-1], width), symmetry)
+    connected = numbering.assumptions.connected
     # A row of blocks lies above the grid. Cells are filled in order, so backtracking has nothing to undo.
     filled = [Step(None, None, Place())] * (width + len(room))
     stack, clock = [(width - 1, filled[0])], 0
+    deadline.check()
     while stack:
         at, step = stack.pop()
         filled[at] = step
@@ -81,7 +87,7 @@ def _fillings(
                 done = filled[width:at]
                 if at // width - 1 in heights and numbering.is_complete(step.place) and _spans(done, width):
                     yield done
-                if assumed.connected or at == len(filled) or not any(cell.white for cell in done):
+                if connected or at == len(filled) or not any(cell.white for cell in done):
                     continue
         cols, rows, twin = room[at - width]
         for option in steps(left, filled[at - width].down, step.place):
@@ -91,14 +97,16 @@ def _fillings(
 
 
 @lru_cache(maxsize=64)
-def _room(shape: Shape, symmetry: str) -> list[tuple[int, int, int]]:
-    """For each cell: the columns and rows beyond it, and the index of an earlier cell of its colour, or 0."""
+def _room(shape: Shape, symmetry: str, phase: Cell | None) -> Room:
+    """A lattice's `phase` says whether its odd or its even rows and columns hold the entries."""
     height, width = shape
     room = []
     for row, col in cells_of(shape):
         first = min(orbit((row, col), symmetry, shape))
         twin = 0 if first == (row, col) else (first[0] + 1) * width + first[1]
-        room.append((width - 1 - col, height - 1 - row, twin))
+        cols = 0 if phase and row % 2 != phase[0] else width - 1 - col
+        rows = 0 if phase and col % 2 != phase[1] else height - 1 - row
+        room.append((cols, rows, twin))
     return room
 
 
@@ -142,6 +150,8 @@ def _white_steps(numbering: Numbering, across: Tail, down: Tail, place: Place) -
             place = slipped
         elif assumed.rebus:
             most = max(1, _letters_in_common(across[0], down[0]))
+    elif assumed.unchecked_rebus and (only := across or down):
+        most = max(1, _letters_in_common(only[0], only[0]))
     checked = bool(across and down)
     for letters in range(most, 0, -1):
         tails = _tails(across, letters, checked, assumed), _tails(down, letters, checked, assumed)
@@ -151,7 +161,7 @@ def _white_steps(numbering: Numbering, across: Tail, down: Tail, place: Place) -
 
 def _letters_in_common(first: str, second: str) -> int:
     for index, (one, other) in enumerate(zip(first, second, strict=False)):
-        if one != other or one == UNKNOWN:
+        if one != other or one in (UNKNOWN, MORE):
             return index
     return min(len(first), len(second))
 

@@ -13,7 +13,7 @@ Verdict = Literal["unique", "several", "none", "repaired", "unfinished"]
 
 @dataclass(frozen=True)
 class Fault:
-    """A disagreement between the list and a grid. `suspects` name the entries that may be wrong, as in `14A`."""
+    """A disagreement between the list and a grid. `suspects` are the entries to doubt, as in `14A`."""
 
     suspects: tuple[str, ...]
     cells: tuple[Cell, ...]

@@ -30,9 +30,7 @@ def in_words(assumed: Assumptions) -> tuple[str, ...]:
         "conventional numbering",
         "one connected region" if assumed.connected else "every white cell is in an entry",
         *([] if assumed.barred else ["no bars"]),
-        "a cell with several letters is checked, and the same both ways"
-        if assumed.rebus
-        else "one letter a cell",
+        "a cell holds the same letters across and down" if assumed.rebus else "one letter a cell",
         *_particulars(assumed),
         *([] if assumed.slips else ["no error in the list"]),
     )
@@ -51,6 +49,10 @@ def _particulars(assumed: Assumptions) -> Iterator[str]:
         yield f"{'square and ' if assumed.square else ''}at most {height}x{width}"
     if assumed.symmetry != "none":
         yield "all eight symmetries" if assumed.symmetry == "all" else f"{assumed.symmetry} symmetry"
+    if assumed.lattice:
+        yield "entries only in alternate rows and columns"
+    if assumed.rebus and not assumed.unchecked_rebus and assumed.unchecked != 0:
+        yield "one letter in an unchecked cell"
     if not assumed.blocks:
         yield "no blocks"
     if assumed.unchecked == 0:
@@ -77,7 +79,7 @@ def explain(listed: AnswerList, rungs: list[Assumptions], result: Climb) -> Iter
     if has_telling_letters(listed, deciding.assumed):
         yield from _table(listed, deciding)
     else:
-        yield "No crossing table: it needs every number, most letters and a plain, connected grid with no error."
+        yield "No crossing table: that needs every number, most letters, no error and a plain grid."
 
 
 def _outcome(attempt: Attempt) -> str:

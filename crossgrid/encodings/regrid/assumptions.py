@@ -1,4 +1,4 @@
-"""What a search takes for granted about the grid and the list. Every verdict is relative to one such value."""
+"""What a search takes for granted about the grid and the list. Every verdict rests on one such value."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -15,21 +15,24 @@ Slip = Literal["letter", "label", "answer", "omission"]
 class Assumptions:
     """Conventional numbering, a white cell on each edge, and every white cell in an entry go without saying.
 
-    The grid is no larger than `frame`, and exactly that shape if `sized`. `unchecked` is the most uncrossed
-    letters that an entry may have in a row, and `shortest` the least length of an answer that the list does
-    not give. The list may have up to `most_slips` errors, of the kinds in `slips`.
+    The grid is no larger than `frame`, and exactly that shape if `sized`. In a `lattice`, entries lie only in
+    alternate rows and columns. `unchecked` is the most uncrossed letters that an entry may have in a row, and
+    `shortest` the least length of an answer that the list does not give. The list may have up to `most_slips`
+    errors, of the kinds in `slips`. A `rebus` cell is checked unless `unchecked_rebus` allows otherwise.
     """
 
     frame: Shape
     sized: bool = False
     square: bool = False
     symmetry: str = "none"
+    lattice: bool = False
     unchecked: int | None = None
     shortest: int = 2
     connected: bool = True
     barred: bool = False
     blocks: bool = True
     rebus: bool = False
+    unchecked_rebus: bool = False
     slips: tuple[Slip, ...] = ()
     most_slips: int = 0
 
@@ -44,6 +47,7 @@ class Assumptions:
             and (self.blocks or not grid.blocks)
             and _touches_each_edge(grid)
             and is_symmetric(grid, self.symmetry)
+            and (not self.lattice or _is_lattice(grid))
             and (self.unchecked is None or most_unchecked(grid) <= self.unchecked)
             and (not self.connected or len(list(regions(grid))) == 1)
         )
@@ -78,6 +82,11 @@ def regions(grid: Grid) -> Iterator[set[Cell]]:
             region.add(cell := reached.pop())
             reached += [other for run in through.pop(cell, ()) for other in run if other in through]
         yield region
+
+
+def _is_lattice(grid: Grid) -> bool:
+    lines = {(entry.direction, entry.cells[0][entry.direction == "down"] % 2) for entry in grid.entries}
+    return len(lines) == len(dict(lines))
 
 
 def _touches_each_edge(grid: Grid) -> bool:

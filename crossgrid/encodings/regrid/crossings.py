@@ -133,4 +133,5 @@ def _legend(positions: dict[Piece, Position]) -> Iterator[str]:
         number, head = next(iter(piece.heads.items()))
         for name, coordinate, within in zip(("row", "offset"), position, head, strict=True):
             if variables := coordinate.variables:
-                yield f"{name} of {number}: least {coordinate.least + within}, variables {variables[0]}..{variables[-1]}"
+                least = coordinate.least + within
+                yield f"{name} of {number}: least {least}, variables {variables[0]}..{variables[-1]}"

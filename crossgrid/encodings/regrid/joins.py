@@ -1,4 +1,4 @@
-"""A grid as variables that say which neighbouring cells lie in one entry. This covers bars and blocks alike."""
+"""A grid as variables that say which neighbours lie in one entry. This covers bars and blocks alike."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -90,6 +90,13 @@ class Joins:
         for direction in DIRECTIONS:
             lines = lines_of(self._shape, direction)
             add(list(map(self.white, edge)) for edge in (lines[0], lines[-1]))
+            if assumed.lattice:
+                even = self._formula.fresh()
+                add(
+                    [-self.onward(cell, direction), -even if index % 2 else even]
+                    for index, line in enumerate(lines)
+                    for cell in line
+                )
         if not assumed.blocks:
             add([self.white(cell)] for cell in cells_of(self._shape))
         if not assumed.barred:

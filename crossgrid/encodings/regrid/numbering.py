@@ -5,6 +5,7 @@ that follows the automaton handles them all.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import product
 from typing import NamedTuple
 
@@ -51,6 +52,15 @@ def skipped_numbers(answers: Sequence[Answer]) -> list[int]:
     return [number for number in range(1, max(numbers, default=0)) if number not in numbers]
 
 
+def unknown_entries(answers: Sequence[Answer]) -> int:
+    """A bound on the entries whose lengths the list does not give."""
+    return 2 * len(skipped_numbers(answers)) + sum(answer.letters is None for answer in answers)
+
+
+def letters_in(answers: Sequence[Answer], direction: Direction) -> str:
+    return "".join(answer.letters or "" for answer in answers if answer.direction == direction)
+
+
 class Numbering:
     def __init__(self, listed: AnswerList, assumptions: Assumptions) -> None:
         self.answers, self.assumptions = listed.answers, assumptions
@@ -68,6 +78,7 @@ class Numbering:
             for link in listed.links
             for entry in link.entries
         }
+        self._gaps = set(skipped_numbers(self.answers))
         self._unknown = UNKNOWN * assumptions.shortest + MORE
         self._heads: dict[Place, list[Head]] = {}
 
@@ -81,7 +92,8 @@ class Numbering:
     def is_complete(self, place: Place) -> bool:
         if not self.numbered:
             return place.across + place.down == len(self.answers)
-        return place.number > self._last_number(place) and (place.stray is None or place.stray_used)
+        last = max((number for number, index in self._last_numbers if index != place.stray), default=0)
+        return place.number > last and (place.stray is None or place.stray_used)
 
     def after_slip(self, place: Place, kind: Slip) -> Place | None:
         """The same place with one more error counted, if the assumptions allow it."""
@@ -129,18 +141,10 @@ class Numbering:
             right_heading = self.answers[place.stray].direction == direction
             if right_heading != self._is_due(place.stray, place):
                 yield from self._spellings(place.stray, place._replace(stray_used=True))
-        if self._is_gap(place):
+        if place.number in self._gaps:
             yield from ((None, place), (Slot(None, self._unknown), place))
         else:
             yield from self._unlisted(place)
-
-    def _is_gap(self, place: Place) -> bool:
-        """Whether the list skips this number, so that a line is known to be left out."""
-        listed = any((place.number, direction) in self._at for direction in DIRECTIONS)
-        return not listed and place.number < self._last_number(place)
-
-    def _last_number(self, place: Place) -> int:
-        return max((number for number, index in self._last_numbers if index != place.stray), default=0)
 
     def _unlisted(self, place: Place) -> Iterator[Choice]:
         yield None, place
@@ -151,10 +155,27 @@ class Numbering:
         if index in self._links:
             yield from self._link_parts(index, place)
             return
-        letters = self.answers[index].letters
+        letters, direction = self.answers[index].letters, self.answers[index].direction
         yield Slot(index, letters or self._unknown), place
         if letters and (slipped := self.after_slip(place, "answer")):
-            yield Slot(index, self._unknown), slipped
+            if self._surplus is None:
+                yield Slot(index, self._unknown), slipped
+            elif (length := len(letters) - self._surplus[direction]) >= self.assumptions.shortest:
+                yield Slot(index, UNKNOWN * length), slipped
+
+    @cached_property
+    def _surplus(self) -> dict[Direction, int] | None:
+        """How many letters too many each direction has, where one wrong answer must account for them all."""
+        assumed = self.assumptions
+        if (
+            assumed.unchecked != 0
+            or assumed.most_slips != 1
+            or assumed.rebus
+            or unknown_entries(self.answers)
+        ):
+            return None
+        across, down = (len(letters_in(self.answers, direction)) for direction in DIRECTIONS)
+        return {"across": across - down, "down": down - across}
 
     def _link_parts(self, index: int, place: Place) -> Iterator[Choice]:
         """The stretches of a linked answer that this entry can hold, given those that others have taken."""

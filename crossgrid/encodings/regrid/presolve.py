@@ -7,6 +7,7 @@ that it would join do not fit together.
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 from crossgrid.encodings.regrid.pieces import Piece, lone_piece
@@ -25,13 +26,14 @@ class Crossing(NamedTuple):
 
 
 Name = tuple[int, Direction]
+Options = list[Crossing]
 
 
 @dataclass(frozen=True)
 class Choices:
     """For each letter of each entry, the crossings still possible; those known; and each number's piece."""
 
-    options: dict[Name, list[list[Crossing]]]
+    options: dict[Name, list[Options]]
     settled: set[Crossing]
     pieces: dict[int, Piece]
 
@@ -66,9 +68,7 @@ class Choices:
 
 def all_choices(across: Words, down: Words) -> Choices:
     """The table as it stands, with nothing settled."""
-    options: dict[Name, list[list[Crossing]]] = {
-        (n, "across"): [[] for _ in word] for n, word in across.items()
-    }
+    options: dict[Name, list[Options]] = {(n, "across"): [[] for _ in word] for n, word in across.items()}
     options |= {(n, "down"): [[] for _ in word] for n, word in down.items()}
     for (number, position), candidates in across_table(across, down).items():
         for other, depth in candidates:
@@ -79,13 +79,12 @@ def all_choices(across: Words, down: Words) -> Choices:
 
 
 def presolve(choices: Choices, unchecked: int | None, deadline: Deadline) -> bool:
-    """Narrows the choices in place, losing no connected grid. Returns False if it finds that there is none."""
+    """Narrows the choices in place, losing no connected grid. Returns False if that leaves none."""
     changed = set(choices.options)
     while changed:
         grown: set[Piece] = set()
-        while changed:
+        for name in sorted(changed):
             deadline.check()
-            name = min(changed)
             if unchecked is not None:
                 _drop(choices, _off_every_chain(choices.options[name], name[1], unchecked), changed)
             changed.remove(name)
@@ -104,10 +103,10 @@ def _drop(choices: Choices, crossings: Sequence[Crossing], changed: set[Name]) -
         changed.add((crossing.down, "down"))
 
 
-def _off_every_chain(letters: list[list[Crossing]], direction: Direction, unchecked: int) -> list[Crossing]:
-    in_order = _in_order_across if direction == "across" else _in_order_down
-    forward = _reached(letters, unchecked, in_order)
-    kept = _reached(forward[::-1], unchecked, lambda later, earlier: in_order(earlier, later))[::-1]
+def _off_every_chain(letters: list[Options], direction: Direction, unchecked: int) -> list[Crossing]:
+    sift = _sift_across if direction == "across" else _sift_down
+    forward = _reached(letters, unchecked, partial(sift, 1))
+    kept = _reached(forward[::-1], unchecked, partial(sift, -1))[::-1]
     return [
         crossing
         for options, survivors in zip(letters, kept, strict=True)
@@ -117,25 +116,40 @@ def _off_every_chain(letters: list[list[Crossing]], direction: Direction, unchec
 
 
 def _reached(
-    letters: list[list[Crossing]], unchecked: int, follows: Callable[[Crossing, Crossing], bool]
-) -> list[list[Crossing]]:
-    """The crossings that a chain from the entry's start can reach, skipping at most `unchecked` in a row."""
+    letters: list[Options], unchecked: int, sift: Callable[[Options, Options], Options]
+) -> list[Options]:
+    """The crossings that a chain from one end can reach, skipping at most `unchecked` letters in a row."""
     reached = letters[: unchecked + 1]
     for options in letters[unchecked + 1 :]:
         before = [crossing for earlier in reached[-unchecked - 1 :] for crossing in earlier]
-        reached.append([option for option in options if any(follows(other, option) for other in before)])
+        reached.append(sift(before, options) if before else [])
     return reached
 
 
-def _in_order_across(left: Crossing, right: Crossing) -> bool:
-    """The down entry that starts higher has the smaller number; on one row, the one on the left has."""
-    if left.depth == right.depth:
-        return 0 < right.down - left.down <= right.position - left.position
-    return left.down < right.down if left.depth > right.depth else left.down > right.down
+def _sift_across(onward: int, before: Options, options: Options) -> Options:
+    """The options that can follow one of `before`, going right (1) or left (-1).
+
+    The down entry that starts higher has the smaller number. Of two that start on one row, the one on the
+    left has, and their numbers differ by no more than their columns.
+    """
+    kept = []
+    for option in options:
+        _, position, down, depth = option
+        for _, other_position, other_down, other_depth in before:
+            if (
+                0 < (down - other_down) * onward <= (position - other_position) * onward
+                if depth == other_depth
+                else (down - other_down) * (depth - other_depth) < 0
+            ):
+                kept.append(option)
+                break
+    return kept
 
 
-def _in_order_down(upper: Crossing, lower: Crossing) -> bool:
-    return upper.across < lower.across
+def _sift_down(onward: int, before: Options, options: Options) -> Options:
+    """The same, going down (1) or up (-1): the lower across entry has the greater number."""
+    bound = min(crossing.across * onward for crossing in before)
+    return [option for option in options if option.across * onward > bound]
 
 
 def _settle(choices: Choices, crossing: Crossing, changed: set[Name], grown: set[Piece]) -> bool:
@@ -158,7 +172,7 @@ def _settle(choices: Choices, crossing: Crossing, changed: set[Name], grown: set
 
 
 def _test_geometry(choices: Choices, grown: set[Piece], changed: set[Name]) -> None:
-    """Drops the crossings that no longer fit a piece that has grown, and settles those that lie within one."""
+    """Drops the crossings that no longer fit a piece that has grown, and settles those within one."""
     pieces = choices.pieces
     affected = [c for c in choices.undecided if pieces[c.across] in grown or pieces[c.down] in grown]
     _drop(choices, [crossing for crossing in affected if not _fits(choices, crossing)], changed)

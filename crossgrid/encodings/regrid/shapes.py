@@ -3,7 +3,13 @@
 from collections import Counter
 from itertools import product
 
-from crossgrid.encodings.regrid.numbering import SHORTEST_ENTRY, Numbering, skipped_numbers
+from crossgrid.encodings.regrid.numbering import (
+    SHORTEST_ENTRY,
+    Numbering,
+    letters_in,
+    skipped_numbers,
+    unknown_entries,
+)
 from crossgrid.grid import DIRECTIONS, Shape
 from crossgrid.puzzle import UNKNOWN
 from crossgrid.symmetry import SYMMETRIES
@@ -21,17 +27,21 @@ def possible_shapes(numbering: Numbering) -> list[Shape]:
     widths = range(max(across, default=1), min(assumed.frame[1], _reach(numbering, "across")) + 1)
     gap = 0 if assumed.barred else 1
     across_room, down_room = (sum(lengths) + gap * len(lengths) for lengths in (across, down))
+    # Each number that is skipped starts an entry, unless a wrong number made the gap.
+    skipped = 0 if "label" in assumed.slips else len(skipped_numbers(numbering.answers))
+    room = across_room + down_room + skipped * (assumed.shortest + gap)
     return [
         (height, width)
         for width, height in product(widths, heights)
         if across_room <= height * (width + gap)
         and down_room <= width * (height + gap)
+        and room <= height * (width + gap) + width * (height + gap)
         and assumed.allows((height, width))
     ]
 
 
 def _reach(numbering: Numbering, direction: str) -> int:
-    """A connected grid is no longer than its entries in this direction, laid end to end with a cell shared."""
+    """A connected grid is no longer than a chain of all its entries in this direction."""
     assumed = numbering.assumptions
     if not assumed.connected or _has_unknown_lengths(numbering):
         return max(assumed.frame)
@@ -39,7 +49,7 @@ def _reach(numbering: Numbering, direction: str) -> int:
 
 
 def _has_unknown_lengths(numbering: Numbering) -> bool:
-    return bool(_unknown_entries(numbering) or {*numbering.assumptions.slips} - {"letter"})
+    return bool(unknown_entries(numbering.answers) or {*numbering.assumptions.slips} - {"letter"})
 
 
 def _sure_lengths(numbering: Numbering, direction: str) -> list[int]:
@@ -54,24 +64,12 @@ def _sure_lengths(numbering: Numbering, direction: str) -> list[int]:
     return lengths[: max(0, len(lengths) - doubtful)]
 
 
-def _unknown_entries(numbering: Numbering) -> int:
-    """A bound on the entries whose lengths the list does not give, before any error is allowed for."""
-    return 2 * len(skipped_numbers(numbering.answers)) + sum(
-        answer.letters is None for answer in numbering.answers
-    )
-
-
 def _can_be_fully_checked(numbering: Numbering) -> bool:
     """Then the across answers and the down answers are made of the same letters."""
     assumed = numbering.assumptions
     if _has_unknown_lengths(numbering):
         return True
-    across, down = (
-        Counter(
-            "".join(answer.letters or "" for answer in numbering.answers if answer.direction == direction)
-        )
-        for direction in DIRECTIONS
-    )
+    across, down = (Counter(letters_in(numbering.answers, direction)) for direction in DIRECTIONS)
     unmatched = across - down
     del unmatched[UNKNOWN]
     return across.total() == down.total() and unmatched.total() <= down[UNKNOWN] + assumed.most_slips
@@ -87,4 +85,4 @@ def _can_pair_off(numbering: Numbering) -> bool:
         lengths = Counter(len(a.letters) for a in numbering.answers if a.direction == direction and a.letters)
         unpaired += max(0, sum(times % 2 for times in lengths.values()) - 1)
     reshaping = 2 * assumed.most_slips if {*assumed.slips} - {"letter"} else 0
-    return unpaired <= _unknown_entries(numbering) + reshaping
+    return unpaired <= unknown_entries(numbering.answers) + reshaping

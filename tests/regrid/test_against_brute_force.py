@@ -1,0 +1,127 @@
+"""Every method finds exactly the grids that brute force does, under every kind of assumption."""
+
+from random import Random
+
+import pytest
+import regrid_oracle as oracle
+from regrid_samples import answer_list, board
+
+from crossgrid.encodings.regrid.assumptions import Assumptions
+from crossgrid.encodings.regrid.crossings import encode_crossings
+from crossgrid.regrid.engines import Rung, choices_of, crossings_apply
+from crossgrid.resources import Deadline
+from crossgrid.solvers.driver import enumerate_solutions
+
+FRAMES = (3, 4), (4, 3)
+
+
+def obeys(candidate, assumed):
+    height, width = shape = oracle.shape(candidate)
+    white = {cell for _, _, cells in candidate for cell in cells}
+    return (
+        (shape == assumed.frame or not assumed.sized)
+        and (height == width or not assumed.square)
+        and (assumed.blocks or len(white) == height * width)
+        and (not assumed.connected or oracle.is_connected(candidate))
+        and (not assumed.lattice or oracle.is_lattice(candidate))
+        and (assumed.unchecked is None or oracle.most_unchecked(candidate) <= assumed.unchecked)
+        and oracle.has_symmetry(candidate, assumed.symmetry)
+    )
+
+
+def random_case(random, boards, frame, **fixed):
+    """A list, and assumptions that its own grid usually meets."""
+    source = random.choice(boards)
+    if random.random() < 0.5:
+        source = random.choice(
+            [b for b in random.sample(boards, 200) if oracle.has_symmetry(b, "half-turn")] or boards
+        )
+    alphabet = random.choice(["A", "AB", "AB?", "ABCD", "?"])
+    fill = {cell: random.choice(alphabet) for _, _, cells in source for cell in cells}
+    listed = [(number, way, "".join(map(fill.get, cells))) for number, way, cells in source]
+    symmetries = [
+        s for s in ("none", "half-turn", "left-right", "diagonal") if oracle.has_symmetry(source, s)
+    ]
+    settings = {
+        "frame": frame,
+        "sized": oracle.shape(source) == frame and random.random() < 0.4,
+        "square": random.random() < 0.1,
+        "symmetry": random.choice(symmetries),
+        "lattice": random.random() < (0.5 if oracle.is_lattice(source) else 0.05),
+        "unchecked": random.choice([None, None, 1, *[oracle.most_unchecked(source)] * 2]),
+        "connected": oracle.is_connected(source) and random.random() < 0.8,
+    }
+    return listed, Assumptions(**settings | fixed)
+
+
+def damaged(listed, random, how):
+    index = random.randrange(len(listed))
+    number, way, word = listed[index]
+    taken = {answer[:2] for answer in listed}
+    labels = [(number, "across"), (number, "down"), *((n, way) for n in range(1, len(listed) + 3))]
+    change = {
+        "letter": [(number, way, "Z" + word[1:])],
+        "answer": [(number, way, word + "A")],
+        "label": [(*random.choice([label for label in labels if label not in taken]), word)],
+        "omission": [] if len(listed) > 1 else listed,
+        "unknown": [(number, way, None)],
+    }[how]
+    return [*listed[:index], *change, *listed[index + 1 :]]
+
+
+def check(listed, assumed, boards, solver="sat"):
+    slip = assumed.slips[0] if assumed.slips else None
+    expected = [b for b in boards if oracle.fits_but_for(b, listed, slip) and obeys(b, assumed)]
+    rung = Rung(answer_list(listed), assumed)
+    for method in "frontier", "cells", *["crossings"] * crossings_apply(rung.listed, assumed):
+        found = [board(layout.grid) for layout in rung.layouts(method, solver, Deadline())]
+        # Only the sweep may reach one grid twice, by two readings of a vague list.
+        assert sorted(set(found) if method == "frontier" else found) == expected, (method, listed, assumed)
+    if crossings_apply(rung.listed, assumed):
+        bare = encode_crossings(choices_of(rung.listed), assumed, Deadline())
+        assert sorted(board(layout.grid) for layout in enumerate_solutions(bare, engine=solver)) == expected
+    return len(expected)
+
+
+@pytest.mark.parametrize(("solver", "cases"), [("sat", 100), ("cpsat", 8)])
+@pytest.mark.parametrize("frame", FRAMES)
+def test_numbered_lists(frame, solver, cases):
+    random, boards = Random(f"{frame}{solver}"), oracle.blocked_boards(*frame)
+    counts = [check(*random_case(random, boards, frame), boards, solver) for _ in range(cases)]
+    assert max(counts) > 1
+
+
+@pytest.mark.parametrize("how", ["unknown", "omission"])
+@pytest.mark.parametrize("numbered", [True, False])
+def test_partial_lists(how, numbered):
+    random, boards = Random(how), oracle.blocked_boards(3, 4)
+    counts = []
+    for _ in range(25):
+        listed, assumed = random_case(random, boards, (3, 4))
+        listed = [(n if numbered else None, way, word) for n, way, word in damaged(listed, random, how)]
+        counts.append(check(listed, assumed, boards))
+    assert max(counts) > 1
+
+
+@pytest.mark.parametrize(
+    ("slip", "numbered"),
+    [
+        ("label", True),
+        *((slip, numbered) for slip in ("letter", "answer", "omission") for numbered in (True, False)),
+    ],
+)
+def test_lists_with_an_error(slip, numbered):
+    random, boards = Random(slip), oracle.blocked_boards(3, 4)
+    counts = []
+    for _ in range(15):
+        listed, assumed = random_case(random, boards, (3, 4), slips=(slip,), most_slips=1)
+        listed = [(n if numbered else None, way, word) for n, way, word in damaged(listed, random, slip)]
+        counts.append(check(listed, assumed, boards))
+    assert max(counts) > 1
+
+
+@pytest.mark.parametrize("blocks", [True, False])
+def test_barred_grids(blocks):
+    random, boards = Random(blocks), oracle.barred_boards(3, 3)
+    cases = (random_case(random, boards, (3, 3), barred=True, blocks=blocks) for _ in range(30))
+    assert max(check(listed, assumed, boards) for listed, assumed in cases) > 1
