@@ -102,7 +102,10 @@ def _cluster(address: str) -> Iterator[Workers]:
             raise CrossgridError(
                 "one task killed several Dask workers, perhaps for want of memory"
             ) from error
-        except (CancelledError, ConnectionError) as error:
+        except Exception as error:
+            # A client without its scheduler fails in many ways.
+            if client.status == "running" and not isinstance(error, CancelledError | ConnectionError):
+                raise
             raise CrossgridError(f"lost the Dask scheduler at {address}") from error
 
 

@@ -1,6 +1,7 @@
 """Estimates how much a sweep will store, by sweeping narrower grids and extending their growth."""
 
 from dataclasses import replace
+from itertools import accumulate
 
 from crossgrid.frontier.layout import DIGIT_BITS
 from crossgrid.frontier.levels import first_shard
@@ -11,7 +12,7 @@ from crossgrid.rules import Bounds
 
 TRIAL_BYTES = 2_000_000  # trials widen until a level is this large, which takes a moment
 TRIAL_LEVELS = 24
-STEEPENING = 1.06  # measured: each widening multiplies the size by a little more than the last did
+STEEPENING = 1.1  # measured: each widening multiplies the size by a little more than the last did
 FEW_ROWS = 100
 FEW_PLAIN_ROWS = 1000  # with no tallies and no long minimum
 
@@ -33,6 +34,7 @@ def level_sizes(plan: Plan, deadline: Deadline) -> list[float]:
         peaks.append(max(states[: max(6, 2 * plan.min_length)]))
         if len(peaks) > 1 and peaks[-1] > TRIAL_BYTES:
             break
+    states[:-1] = accumulate(states[:-1], max)  # only the level before a middle row is ever smaller
     widenings = (plan.width - width) // stride
     growth = (STEEPENING * peaks[-1] / peaks[-2]) ** widenings * (1 if plan.stores_one_twin else 2)
     narrow_rows, wide_rows = _row_count(plan, width - stride), _row_count(plan, width)

@@ -3,6 +3,7 @@
 import logging
 import os
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 from random import Random
@@ -173,16 +174,18 @@ def _verified(job: _Job, count: Exact, samples: list[Grid]) -> Exact:
         return count
     if samples:
         return replace(count, spot_checked_by=("sat",)) if _spot_check(job, samples) else count
-    if count.engine == "frontier":
-        second = _by_driver(job, "sat")
-    elif obstacle(job.shape, job.rules):
-        second = _by_driver(job, "cpsat" if count.engine == "sat" else "sat")
-    else:
-        second, _ = _by_sweep(job)
+    second = _by_another_engine(job, count.engine)
     if isinstance(second, AtLeast):
         return count
     require_agreement(count, second)
     return replace(count, verified_by=(second.engine,))
+
+
+def _by_another_engine(job: _Job, first: str) -> Count:
+    if first != "frontier":
+        with suppress(InputError):  # the sweep lacks a rule, or the room
+            return _by_sweep(job)[0]
+    return _by_driver(job, "cpsat" if first == "sat" else "sat")
 
 
 def _spot_check(job: _Job, samples: list[Grid]) -> bool:

@@ -132,7 +132,7 @@ def test_progress_rises_to_the_whole():
     assert shares[-1] == pytest.approx(1)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def cluster():
     distributed = pytest.importorskip("distributed")
     count_grids(5, engine="frontier")  # compiles once, for the workers too
@@ -142,19 +142,21 @@ def cluster():
         yield cluster
 
 
-def test_a_cluster_runs_the_sweep_and_the_driver(cluster, tmp_path):
+def test_a_cluster_gives_exact_results_or_none(cluster, tmp_path):
+    """One test, as a cluster is slow to start and the later steps break it."""
     address = cluster.scheduler_address
     assert count_grids(11, scheduler=address, work_dir=tmp_path) == ELEVEN
     assert count_grids(8, engine="sat", scheduler=address) == Exact(2190)
     assert list(sample_grids(10, n=3, seed=1, scheduler=address)) == list(sample_grids(10, n=3, seed=1))
 
-
-def test_a_worker_killed_midway_costs_only_time(cluster):
     victims = [cluster.workers[0].pid]
 
     def kill(task, done):
         if task.startswith("row 4") and victims:
             os.kill(victims.pop(), signal.SIGTERM if sys.platform == "win32" else signal.SIGKILL)
 
-    assert count_grids(11, scheduler=cluster.scheduler_address, progress=kill) == ELEVEN
+    assert count_grids(11, scheduler=address, progress=kill) == ELEVEN
     assert not victims
+
+    with pytest.raises(CrossgridError, match="lost the Dask scheduler"):
+        count_grids(11, scheduler=address, progress=lambda task, done: cluster.close())
