@@ -1,5 +1,8 @@
 """Calls the kernels for one row at a time, and owns the memory that they work in."""
 
+import threading
+from concurrent.futures import CancelledError
+
 import numpy as np
 
 from crossgrid.errors import InputError
@@ -12,36 +15,48 @@ from crossgrid.frontier.plan import Plan, mirror
 from crossgrid.frontier.reduce import pack, reduce
 
 
+class Stop(threading.Event):
+    """An event that a running kernel can see. One row of a large job can take many seconds."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.word = np.zeros(1, np.int64)
+
+    def set(self) -> None:
+        self.word[0] = 1
+        super().set()
+
+
+NEVER = Stop()
+
+
 class Bench:
     """One thread's working space for one level. It grows when a kernel runs out of room."""
 
-    def __init__(self, plan: Plan, level: int) -> None:
-        self.plan, self.level, self.step = plan, level, step_of(plan, level)
+    def __init__(self, plan: Plan, level: int, stop: Stop = NEVER) -> None:
+        self.plan, self.level, self.stop, self.step = plan, level, stop, step_of(plan, level)
         self.next_rows = roster(plan, min(level + 1, plan.levels - 1)).rows
         self.links = self._links(1 << 12)
         self.scratch = self._scratch(1 << 16)
 
     def link(self, sources: Words, row: int, slot: int, twin_slot: int) -> tuple[int, int]:
-        corners = self.plan.corners(row)
-        while (counts := link(self.step, row, corners, slot, twin_slot, sources, self.links))[
-            0
-        ] == layout.NO_ROOM:
-            self.links = self._links(4 * len(self.links.segments))
-        return counts
+        """Links the row to the level above, and returns its numbers of kinds and segments."""
+        kinds, segments = link(self.step, row, self.plan.corners(row), slot, twin_slot, sources, self.links)
+        if _succeeded(segments):
+            return kinds, segments
+        self.links = self._links(4 * len(self.links.segments))
+        return self.link(sources, row, slot, twin_slot)
 
     def block(self, row: int, kind_count: int) -> Words:
         """The block of the row that was just linked."""
         corners = self.plan.corners(row)
-        while True:
-            keeps, used = reduce(
-                self.step, row, corners, self.next_rows, self.links, kind_count, self.scratch
-            )
-            if used != layout.NO_ROOM:
-                break
+        keeps, used = reduce(self.step, row, corners, self.next_rows, self.links, kind_count, self.scratch)
+        if not _succeeded(used):
             self.scratch = self._scratch(4 * len(self.scratch.out_words))
+            return self.block(row, kind_count)
         size = 1 + kind_count * self.step.kind_length + len(self.next_rows) + used
-        if used == layout.TOO_MANY_ADDENDS or size > layout.LOW_31:
-            raise InputError("too large to sweep: one row has more states than can be added up exactly")
+        if size > layout.LOW_31:
+            raise InputError("too large to sweep: one row has more states than a block can hold")
         block = np.empty(size, np.int64)
         pack(self.links.kinds[:kind_count], len(self.next_rows), keeps, used, self.scratch, block)
         return block
@@ -64,7 +79,8 @@ class Bench:
     def _links(self, room: int) -> Links:
         columns = self.step.kind_length, layout.GROUP_OVER + 1, layout.GROUP + 1
         kinds, groups, segments = (np.empty((room, n + layout.CHAIN_COLUMNS), np.int64) for n in columns)
-        return Links(kinds, groups, segments, np.zeros(2 * room, np.int64), np.zeros(2 * room, np.int64))
+        kind_slots, group_slots = np.zeros((2, 2 * room), np.int64)
+        return Links(kinds, groups, segments, kind_slots, group_slots, self.stop.word)
 
     def _scratch(self, room: int) -> Scratch:
         masks, rows = 1 << self.plan.mask_width, len(self.next_rows)
@@ -81,3 +97,12 @@ class Bench:
             out_piles=np.empty(room, np.int32),
             out_words=np.empty(room, np.int64),
         )
+
+
+def _succeeded(size: int) -> bool:
+    """False if the kernel needs more room."""
+    if size == layout.HALTED:
+        raise CancelledError
+    if size == layout.TOO_MANY_ADDENDS:
+        raise InputError("too large to sweep: one row has more states than can be added up exactly")
+    return size != layout.NO_ROOM

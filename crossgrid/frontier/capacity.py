@@ -24,25 +24,30 @@ def level_sizes(plan: Plan, deadline: Deadline) -> list[float]:
     if plan.levels == 1 or most_rows <= (FEW_PLAIN_ROWS if plain else FEW_ROWS):
         return []
     stride = 4 if plan.palindromes else 2
-    peaks: list[float] = []
-    for width in range(plan.width % stride + stride, plan.width, stride):
-        trial = _unpinned(plan, width)
-        states = [
-            size / items_per_state(trial, level) for level, size in enumerate(_measure(trial, deadline))
-        ]
-        # Levels have settled by here, and later ones would magnify the error in `items_per_state`.
-        peaks.append(max(states[: max(6, 2 * plan.min_length)]))
-        if len(peaks) > 1 and peaks[-1] > TRIAL_BYTES:
-            break
-    states[:-1] = accumulate(states[:-1], max)  # only the level before a middle row is ever smaller
+    width, states, ratio = _widest_trial(plan, stride, deadline)
     widenings = (plan.width - width) // stride
-    growth = (STEEPENING * peaks[-1] / peaks[-2]) ** widenings * (1 if plan.stores_one_twin else 2)
+    growth = (STEEPENING * ratio) ** widenings * (1 if plan.stores_one_twin else 2)
     narrow_rows, wide_rows = _row_count(plan, width - stride), _row_count(plan, width)
     free_rows = wide_rows * (wide_rows / narrow_rows) ** widenings
     return [
         size * growth * items_per_state(plan, level) * _share_left(plan, level, free_rows)
         for level, size in enumerate(_stretched(states, plan.levels - 1))
     ]
+
+
+def _widest_trial(plan: Plan, stride: int, deadline: Deadline) -> tuple[int, list[float], float]:
+    """Its width, its levels' bytes at one item a state, and their ratio to those of the trial before."""
+    peaks: list[float] = []
+    for width in range(plan.width % stride + stride, plan.width, stride):
+        trial = _unpinned(plan, width)
+        sizes = enumerate(_measure(trial, deadline))
+        states = [size / items_per_state(trial, level) for level, size in sizes]
+        # Levels have settled by here, and later ones would magnify the error in `items_per_state`.
+        peaks.append(max(states[: max(6, 2 * plan.min_length)]))
+        if len(peaks) > 1 and peaks[-1] > TRIAL_BYTES:
+            break
+    states[:-1] = accumulate(states[:-1], max)  # only the level before a middle row is ever smaller
+    return width, states, peaks[-1] / peaks[-2]
 
 
 def items_per_state(plan: Plan, level: int) -> float:

@@ -41,7 +41,7 @@ MAX_ADDENDS = 1 << MASK_BITS
 LOW_31 = (1 << 31) - 1
 
 # What a kernel returns in place of a size.
-NO_ROOM, TOO_MANY_ADDENDS = -1, -2
+NO_ROOM, TOO_MANY_ADDENDS, HALTED = -1, -2, -3
 
 # The columns of `sources`: a row of the level above, its block's address, and whether that is its twin's.
 SOURCE_ROW, SOURCE_BLOCK, SOURCE_FLIP = range(3)
@@ -85,6 +85,7 @@ class Links(NamedTuple):
     segments: Words
     kind_slots: Words
     group_slots: Words
+    halt: Words  # one word, which another thread sets to end a kernel early
 
 
 class Scratch(NamedTuple):

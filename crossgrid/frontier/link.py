@@ -20,6 +20,7 @@ from crossgrid.frontier.layout import (
     GROUP_KIND,
     GROUP_NEED,
     GROUP_OVER,
+    HALTED,
     HOME,
     ITEMS,
     LENGTH,
@@ -48,9 +49,11 @@ def link(
     step: Step, row: int, corners: int, slot: int, twin_slot: int, sources: Words, links: Links
 ) -> tuple[int, int]:
     """Fills `links` for the row, whose span is at `slot` in each block. Counts the kinds and segments."""
-    kinds, groups, segments, kind_slots, group_slots = links
+    kinds, groups, segments, kind_slots, group_slots, halt = links
     kind_count = group_count = segment_count = 0
     for source in range(len(sources)):
+        if halt[0]:
+            return HALTED, HALTED
         _fetch_ahead(sources, source, slot, twin_slot)
         above, block, flip = (
             sources[source, SOURCE_ROW],

@@ -10,6 +10,7 @@ from crossgrid.frontier.layout import (
     FRESH,
     GROUP_NEED,
     GROUP_OVER,
+    HALTED,
     ITEMS,
     LENGTH,
     LOW_31,
@@ -39,6 +40,8 @@ def reduce(
         header = 1 + kind * step.kind_length << 32
         group = links.kinds[kind, FIRST]
         while group != END:
+            if links.halt[0]:
+                return HALTED, HALTED
             if used + 4 * keep_count > len(scratch.out_words):
                 return NO_ROOM, NO_ROOM
             states = gather(step, links.segments, links.groups[group, FIRST], scratch)

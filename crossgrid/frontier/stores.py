@@ -4,7 +4,6 @@ Each store computes a level from the one above, yielding the size in bytes of ev
 """
 
 import shutil
-import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
@@ -14,6 +13,7 @@ from typing import Any
 import psutil
 
 from crossgrid.errors import InputError
+from crossgrid.frontier.bench import NEVER, Stop
 from crossgrid.frontier.folder import Folder
 from crossgrid.frontier.layout import Words
 from crossgrid.frontier.levels import first_shard
@@ -30,7 +30,7 @@ class InMemory:
     plan: Plan
     workers: Workers
     deadline: Deadline
-    stop: threading.Event
+    stop: Stop
     held: dict[int, list[Words]] = field(default_factory=dict)
 
     def room(self) -> int:
@@ -58,7 +58,7 @@ class OnDisk:
     plan: Plan
     workers: Workers
     deadline: Deadline
-    stop: threading.Event
+    stop: Stop
     folder: Folder
 
     def room(self) -> int:
@@ -93,9 +93,7 @@ def _load_level(folder: Folder, plan: Plan, level: int) -> list[Words]:
     return [folder.load(task) for task in tasks_of(plan, level)] if level >= 0 else [first_shard(plan)]
 
 
-def _store(
-    folder: Folder, task: Task, above: Sequence[Words] = (), stop: threading.Event | None = None
-) -> int:
+def _store(folder: Folder, task: Task, above: Sequence[Words] = (), stop: Stop = NEVER) -> int:
     if not folder.path.is_dir():
         raise InputError(
             f"a worker cannot see {folder.path}: a cluster's work folder must be on a shared disk"

@@ -1,7 +1,6 @@
 """The frontier sweep: builds the grid's top half a level at a time, then joins it to its own image."""
 
 import logging
-import threading
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +10,7 @@ from itertools import accumulate, pairwise
 import psutil
 
 from crossgrid.errors import InputError
+from crossgrid.frontier.bench import Stop
 from crossgrid.frontier.capacity import items_per_state, level_sizes
 from crossgrid.frontier.compiled import watching_compiler
 from crossgrid.frontier.folder import open_folder
@@ -64,7 +64,7 @@ def sweep(plan: Plan, resources: Resources, *, keep_levels: bool = False) -> Swe
 
 @contextmanager
 def _open_store(plan: Plan, resources: Resources) -> Iterator[Store]:
-    stop, deadline = threading.Event(), resources.deadline
+    stop, deadline = Stop(), resources.deadline
     with watching_compiler(deadline, stop), open_workers(resources, threads=True) as workers:
         try:
             if resources.work_dir:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from crossgrid.frontier import layout
-from crossgrid.frontier.bench import Bench
+from crossgrid.frontier.bench import NEVER, Bench, Stop
 from crossgrid.frontier.layout import Words
 from crossgrid.frontier.levels import blocks_of, roster, shard_of, sources_of
 from crossgrid.frontier.plan import Plan, mirror
@@ -45,15 +45,15 @@ def tasks_of(plan: Plan, level: int, most: int = MAX_TASKS) -> list[Task]:
 _this_thread = threading.local()
 
 
-def _bench(task: Task) -> Bench:
+def _bench(task: Task, stop: Stop) -> Bench:
     bench: Bench | None = getattr(_this_thread, "bench", None)
-    if not bench or (bench.plan, bench.level) != (task.plan, task.level):
-        bench = _this_thread.bench = Bench(task.plan, task.level)
+    if not bench or (bench.plan, bench.level, bench.stop) != (task.plan, task.level, stop):
+        bench = _this_thread.bench = Bench(task.plan, task.level, stop)
     return bench
 
 
 def _linked(
-    task: Task, bench: Bench, above: Sequence[Words], narrowed: bool, stop: threading.Event | None
+    task: Task, bench: Bench, above: Sequence[Words], narrowed: bool
 ) -> Iterator[tuple[int, int, int]]:
     """Links each of the task's rows in turn, and yields it with its numbers of kinds and segments."""
     level, sources = roster(task.plan, task.level), sources_of(task.plan, task.level, above)
@@ -61,17 +61,13 @@ def _linked(
     if narrowed:
         slots = np.searchsorted(task.slots, slots)
     for row, (slot, twin_slot) in zip(level.rows[task.targets].tolist(), slots.tolist(), strict=True):
-        if stop and stop.is_set():
-            raise InterruptedError
         yield row, *bench.link(sources, row, slot, twin_slot)
 
 
-def run_task(
-    task: Task, above: Sequence[Words], narrowed: bool = False, stop: threading.Event | None = None
-) -> Words:
+def run_task(task: Task, above: Sequence[Words], narrowed: bool = False, stop: Stop = NEVER) -> Words:
     """The task's shard or, at the last level, its totals. `narrowed` says that `above` came from `narrow`."""
-    bench, plan = _bench(task), task.plan
-    rows = _linked(task, bench, above, narrowed, stop)
+    bench, plan = _bench(task, stop), task.plan
+    rows = _linked(task, bench, above, narrowed)
     if task.level < plan.levels - 1:
         return shard_of([bench.block(row, kind_count) for row, kind_count, _ in rows])
     totals: Totals = {}

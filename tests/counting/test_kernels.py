@@ -1,11 +1,13 @@
 """Guards in the compiled code that no job of a test's size reaches."""
 
+from concurrent.futures import CancelledError
+
 import numpy as np
 import pytest
 
 from crossgrid import InputError, Rules
 from crossgrid.frontier import layout
-from crossgrid.frontier.bench import Bench
+from crossgrid.frontier.bench import Bench, Stop
 from crossgrid.frontier.compiled import kernel
 from crossgrid.frontier.levels import first_shard, sources_of
 from crossgrid.frontier.plan import MASK_BITS, make_plan
@@ -26,6 +28,17 @@ def test_the_largest_sum_is_exact_and_a_larger_one_is_refused():
     assert sum_of_largest_digits(4096) == layout.DIGIT * 2**24
     with pytest.raises(InputError, match="added up exactly"):
         sum_of_largest_digits(4097)
+
+
+def test_a_stop_is_seen_within_a_row():
+    plan, stop = make_plan((3, 3), Rules()), Stop()
+    bench, shard = Bench(plan, 0, stop), first_shard(plan)
+    kinds, _ = bench.link(sources_of(plan, 0, [shard]), 0b111, 0, 0)
+    stop.set()
+    with pytest.raises(CancelledError):
+        bench.block(0b111, kinds)
+    with pytest.raises(CancelledError):
+        bench.link(sources_of(plan, 0, [shard]), 0b111, 0, 0)
 
 
 def test_a_kernel_with_nowhere_to_be_cached_still_compiles():
