@@ -10,7 +10,7 @@ from crossgrid.encodings.regrid.assumptions import Assumptions
 from crossgrid.encodings.regrid.cells import encode_cells
 from crossgrid.encodings.regrid.crossings import encode_crossings
 from crossgrid.encodings.regrid.layout import Layout
-from crossgrid.encodings.regrid.numbering import Numbering
+from crossgrid.encodings.regrid.numbering import Numbering, letters_in
 from crossgrid.encodings.regrid.presolve import Choices, all_choices, presolve
 from crossgrid.encodings.regrid.shapes import possible_shapes
 from crossgrid.encodings.regrid.table import is_plain, words_of
@@ -32,17 +32,21 @@ FEW_SHAPES = 8
 
 
 def has_telling_letters(listed: AnswerList, assumed: Assumptions) -> bool:
-    """Whether the crossing table applies, and is small enough to be the best way in."""
-    if not crossings_apply(listed, assumed):
+    """Whether the crossing table is the best way in."""
+    return suits_table(listed, assumed, TELLING_MATCH_RATE)
+
+
+def suits_table(listed: AnswerList, assumed: Assumptions, match_rate: float = 1) -> bool:
+    """Whether the crossing table applies, and few enough pairs of an across and a down letter match."""
+    if not is_plain(listed) or not assumed.connected or assumed.barred or assumed.rebus or assumed.slips:
         return False
-    across, down = (Counter("".join(words_of(listed, direction).values())) for direction in DIRECTIONS)
-    blanks = across[UNKNOWN] * down.total() + down[UNKNOWN] * across.total()
-    matches = blanks + sum(times * down[letter] for letter, times in across.items() if letter != UNKNOWN)
-    return matches <= min(MAX_MATCHES, TELLING_MATCH_RATE * across.total() * down.total())
-
-
-def crossings_apply(listed: AnswerList, assumed: Assumptions) -> bool:
-    return is_plain(listed) and assumed.connected and not (assumed.barred or assumed.rebus or assumed.slips)
+    across, down = (Counter(letters_in(listed.answers, direction)) for direction in DIRECTIONS)
+    # An unknown across letter matches every down letter; any other, its like and the unknown ones.
+    matches = sum(
+        times * (down.total() if letter == UNKNOWN else down[letter] + down[UNKNOWN])
+        for letter, times in across.items()
+    )
+    return matches <= min(MAX_MATCHES, match_rate * across.total() * down.total())
 
 
 def choices_of(listed: AnswerList) -> Choices:
@@ -70,7 +74,8 @@ class Rung:
         if engine == "frontier":
             return ["frontier"]
         methods: list[Method] = ["frontier"] if engine == "auto" else []
-        if not self.assumed.rebus and (len(self.shapes) <= FEW_SHAPES or engine != "auto"):
+        compact = self.numbering.numbered and not self.assumed.slips and len(self.shapes) <= FEW_SHAPES
+        if not self.assumed.rebus and (compact or engine != "auto"):
             methods.append("cells")
         if self.shapes and has_telling_letters(self.listed, self.assumed):
             choices = self.presolved(deadline)

@@ -81,6 +81,7 @@ def _close_rungs(listed: AnswerList, style: Assumptions, symmetry: str) -> Itera
     yield from _repairs(listed, free[0], 1)
     yield free[2]
     yield from _repeated_repairs(listed, usual[0])
+    yield from _repairs(listed, usual[1], 1)
 
 
 def _open_rungs(listed: AnswerList, style: Assumptions, symmetry: str) -> Iterator[Assumptions]:

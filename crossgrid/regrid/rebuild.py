@@ -17,7 +17,7 @@ from crossgrid.errors import InputError
 from crossgrid.grid import Size
 from crossgrid.puzzle import Puzzle
 from crossgrid.regrid import wording
-from crossgrid.regrid.engines import choices_of, has_telling_letters
+from crossgrid.regrid.engines import choices_of, has_telling_letters, suits_table
 from crossgrid.regrid.ladder import ANSWERS_TO_DOUBT, ladder, loosest
 from crossgrid.regrid.reading import oddness, read_back
 from crossgrid.regrid.request import request_of, require_answers, require_options
@@ -95,9 +95,10 @@ def encode_regrid(
     rungs = [rung for rung in ladder(answers, request) if not rung.slips]
     found = climb(answers, rungs, "auto", 1, _budget(Deadline()), allot().progress).found
     assumed = found.rung.assumed if found else last
-    if has_telling_letters(answers, assumed):
+    shape = request.size or (found.layouts[0].grid.shape if found else None)
+    if has_telling_letters(answers, assumed) or (not shape and suits_table(answers, assumed)):
         encoding = encode_crossings(choices_of(answers), assumed, Deadline())
-    elif shape := request.size or (found and found.layouts[0].grid.shape):
+    elif shape:
         assumed = replace(assumed, frame=shape, sized=True)
         try:
             encoding = encode_cells(Numbering(answers, assumed), shape, Deadline())
@@ -157,6 +158,6 @@ def _notes(listed: AnswerList, result: Climb) -> Iterator[str]:
         yield f"the list has nothing at number{'s' * (len(gaps) > 1)} {named}"
     if result.overlooked:
         size = "{}x{}".format(*result.overlooked.grid.shape)
-        yield f"a less conventional grid fits the list as given: ask for the size {size} and the symmetry none"
+        yield f"a less conventional grid fits the list as given: ask for size {size} and symmetry none"
     for assumed in list(result.undecided)[:3]:
         yield f"not ruled out, for want of time: {wording.summary(assumed)}"

@@ -12,10 +12,11 @@ from crossgrid.errors import VerificationError
 from crossgrid.regrid.engines import Method, Rung
 from crossgrid.resources import Deadline, OutOfTime, Progress
 
-FIRST_SLICE = 0.5  # CPU seconds for each rung, on the first pass over the ladder
+FIRST_SLICE = 0.5  # CPU seconds for a rung's first try
 USUAL_ANSWERS = 100  # a longer list gets longer slices
 SLICE_GROWTH = 3
-MOST_PASSES = 16  # slices are months long by then, so a rung that is still open is too large to encode
+RETRY_AFTER = 4  # later rungs that run out of time before an earlier one is tried again
+MOST_TRIES = 40  # slices are years long by then, so a rung that is still open is too large to encode
 LAYOUTS_TO_RANK = 100
 
 
@@ -79,44 +80,46 @@ def climb(
     budget: Budget,
     progress: Progress,
 ) -> Climb:
-    """Gives each rung a slice of time, then goes round the undecided ones again with longer slices."""
-    result, pending, passes = Climb(), list(rungs), 0
-    while pending and not budget.passed and passes < MOST_PASSES:
-        for done, assumed in enumerate(pending):
-            if budget.passed:
-                break
-            progress(f"pass {passes + 1}, rung {done + 1} of {len(pending)}", done / len(pending))
-            if assumed not in result.undecided:
-                result.undecided[assumed] = Rung(listed, assumed)
-            tried = _attempt_on_pass(result.undecided[assumed], engine, passes, wanted, budget)
-            if tried and tried.layouts:
-                del result.undecided[assumed]
-                result.found = _finish(tried, engine, passes, wanted, budget)
-                return result
-            if tried and tried.complete:
-                del result.undecided[assumed]
-                result.refuted[assumed] = tried
-        pending, passes = list(result.undecided), passes + 1
+    """Gives each rung a slice of time. One that runs out comes round again, with a longer slice."""
+    result, tries = Climb(), dict.fromkeys(rungs, 0)
+    while tries and not budget.passed:
+        turns = {assumed: place + RETRY_AFTER * tries[assumed] for place, assumed in enumerate(tries)}
+        assumed = min(turns, key=turns.__getitem__)
+        progress(f"{len(result.refuted)} of {len(rungs)} rungs ruled out", len(result.refuted) / len(rungs))
+        rung = result.undecided.pop(assumed, None) or Rung(listed, assumed)
+        tried = _try(rung, engine, tries[assumed], wanted, budget)
+        if tried and tried.layouts:
+            result.found = _finish(tried, engine, tries[assumed], wanted, budget)
+            break
+        if tried and tried.complete:
+            result.refuted[assumed] = tried
+        else:
+            result.undecided[assumed] = rung
+        tries[assumed] += 1
+        if assumed in result.refuted or tries[assumed] == MOST_TRIES:
+            del tries[assumed]
     return result
 
 
-def _finish(best: Attempt, engine: str, passes: int, wanted: int, budget: Budget) -> Attempt:
+def _finish(best: Attempt, engine: str, tries: int, wanted: int, budget: Budget) -> Attempt:
     """The rung that has a grid will decide, so it gets all the time that is left."""
-    while not best.complete and len(best.layouts) < wanted and not budget.passed and passes < MOST_PASSES:
-        passes += 1
-        if tried := _attempt_on_pass(best.rung, engine, passes, wanted, budget):
+    for earlier in range(tries + 1, MOST_TRIES):
+        if best.complete or len(best.layouts) >= wanted or budget.passed:
+            break
+        if tried := _try(best.rung, engine, earlier, wanted, budget):
             best = max(best, tried, key=lambda each: (each.complete, len(each.layouts)))
     return best
 
 
-def _attempt_on_pass(rung: Rung, engine: str, passes: int, wanted: int, budget: Budget) -> Attempt | None:
-    """Takes the engine's methods in turn from one pass to the next."""
-    seconds = FIRST_SLICE * max(1, len(rung.listed.answers) / USUAL_ANSWERS) * SLICE_GROWTH**passes
+def _try(rung: Rung, engine: str, earlier: int, wanted: int, budget: Budget) -> Attempt | None:
+    """Takes the engine's methods in turn, as the `earlier` tries of this rung mount up."""
+    seconds = FIRST_SLICE * max(1, len(rung.listed.answers) / USUAL_ANSWERS)
     try:
-        methods = rung.methods(engine, budget.part(2 * seconds))
+        methods = rung.methods(engine, budget.part(seconds * SLICE_GROWTH**earlier))
     except OutOfTime:
         return None
-    method, solver = methods[passes % len(methods)], "cpsat" if engine == "cpsat" else "sat"
+    seconds *= SLICE_GROWTH ** math.ceil(earlier / len(methods))
+    method, solver = methods[earlier % len(methods)], "cpsat" if engine == "cpsat" else "sat"
     return attempt(rung, method, solver, max(wanted, LAYOUTS_TO_RANK), budget.part(seconds))
 
 
@@ -140,7 +143,7 @@ def widen(result: Climb, loose: Assumptions, engine: str, budget: Budget, *, ado
     found = result.found
     if not found or not found.complete or found.rung.assumed.slips or found.rung.assumed == loose:
         return
-    if wider := _attempt_on_pass(Rung(found.rung.listed, loose), engine, 0, 0, budget):
+    if wider := _try(Rung(found.rung.listed, loose), engine, 0, 0, budget):
         _require_within(found, wider)
         layouts = list(dict.fromkeys(found.layouts + wider.layouts))
         more = layouts[len(found.layouts) :]
@@ -155,7 +158,7 @@ def look_for_unrepaired(result: Climb, loose: Assumptions, engine: str, budget: 
     if result.found and {"answer", "omission"} & {*result.found.rung.assumed.slips}:
         listed, repaired = result.found.rung.listed, result.found.rung.assumed
         lopsided = replace(loose, frame=repaired.frame, unchecked=(repaired.unchecked or 0) + 1)
-        tried = _attempt_on_pass(Rung(listed, lopsided), engine, 0, 0, budget)
+        tried = _try(Rung(listed, lopsided), engine, 0, 0, budget)
         result.overlooked = tried.layouts[0] if tried and tried.layouts else None
 
 

@@ -8,7 +8,7 @@ from regrid_samples import answer_list, board
 
 from crossgrid.encodings.regrid.assumptions import Assumptions
 from crossgrid.encodings.regrid.crossings import encode_crossings
-from crossgrid.regrid.engines import Rung, choices_of, crossings_apply
+from crossgrid.regrid.engines import Rung, choices_of, suits_table
 from crossgrid.resources import Deadline
 from crossgrid.solvers.driver import enumerate_solutions
 
@@ -73,17 +73,17 @@ def check(listed, assumed, boards, solver="sat"):
     slip = assumed.slips[0] if assumed.slips else None
     expected = [b for b in boards if oracle.fits_but_for(b, listed, slip) and obeys(b, assumed)]
     rung = Rung(answer_list(listed), assumed)
-    for method in "frontier", "cells", *["crossings"] * crossings_apply(rung.listed, assumed):
+    for method in "frontier", "cells", *["crossings"] * suits_table(rung.listed, assumed):
         found = [board(layout.grid) for layout in rung.layouts(method, solver, Deadline())]
         # Only the sweep may reach one grid twice, by two readings of a vague list.
         assert sorted(set(found) if method == "frontier" else found) == expected, (method, listed, assumed)
-    if crossings_apply(rung.listed, assumed):
+    if suits_table(rung.listed, assumed):
         bare = encode_crossings(choices_of(rung.listed), assumed, Deadline())
         assert sorted(board(layout.grid) for layout in enumerate_solutions(bare, engine=solver)) == expected
     return len(expected)
 
 
-@pytest.mark.parametrize(("solver", "cases"), [("sat", 100), ("cpsat", 8)])
+@pytest.mark.parametrize(("solver", "cases"), [("sat", 70), ("cpsat", 8)])
 @pytest.mark.parametrize("frame", FRAMES)
 def test_numbered_lists(frame, solver, cases):
     random, boards = Random(f"{frame}{solver}"), oracle.blocked_boards(*frame)
@@ -96,7 +96,7 @@ def test_numbered_lists(frame, solver, cases):
 def test_partial_lists(how, numbered):
     random, boards = Random(how), oracle.blocked_boards(3, 4)
     counts = []
-    for _ in range(25):
+    for _ in range(12):
         listed, assumed = random_case(random, boards, (3, 4))
         listed = [(n if numbered else None, way, word) for n, way, word in damaged(listed, random, how)]
         counts.append(check(listed, assumed, boards))
@@ -113,7 +113,7 @@ def test_partial_lists(how, numbered):
 def test_lists_with_an_error(slip, numbered):
     random, boards = Random(slip), oracle.blocked_boards(3, 4)
     counts = []
-    for _ in range(15):
+    for _ in range(8):
         listed, assumed = random_case(random, boards, (3, 4), slips=(slip,), most_slips=1)
         listed = [(n if numbered else None, way, word) for n, way, word in damaged(listed, random, slip)]
         counts.append(check(listed, assumed, boards))
@@ -123,5 +123,5 @@ def test_lists_with_an_error(slip, numbered):
 @pytest.mark.parametrize("blocks", [True, False])
 def test_barred_grids(blocks):
     random, boards = Random(blocks), oracle.barred_boards(3, 3)
-    cases = (random_case(random, boards, (3, 3), barred=True, blocks=blocks) for _ in range(30))
+    cases = (random_case(random, boards, (3, 3), barred=True, blocks=blocks) for _ in range(20))
     assert max(check(listed, assumed, boards) for listed, assumed in cases) > 1

@@ -1,0 +1,76 @@
+"""`crossgrid regrid`."""
+
+from random import Random
+
+import pytest
+from commands import run
+from regrid_samples import AMERICAN, BRITISH, LATTICE, filled, letters, text_of
+
+from crossgrid import read_puzzle
+from crossgrid.regrid import batch
+
+TEXT = text_of(LATTICE)
+
+
+def test_json_from_standard_input():
+    ran = run("regrid", "-", "--json", stdin=TEXT)
+    (record,) = ran.records
+    assert (ran.status, record["status"], record["suspects"]) == (0, "unique", [])
+    assert tuple(map("".join, record["solutions"][0]["rows"])) == LATTICE
+    assert "conventional numbering" in record["assumed"]
+
+
+def test_a_repair_is_never_silent():
+    ran = run("regrid", "-", stdin=TEXT.replace("ALIEN", "ALZEN"))
+    assert "repaired" in ran.out
+    assert "4 Across has Z where 2 Down has I" in ran.out
+
+
+@pytest.mark.parametrize(
+    ("options", "status"), [(["--size", 4], 1), (["--timeout", 1e-9], 3), (["--limit", 0], 2)]
+)
+def test_exit_statuses(options, status):
+    assert run("regrid", "-", *options, stdin=TEXT).status == status
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_one_bad_file_does_not_stop_the_rest(tmp_path, monkeypatch, jobs):
+    monkeypatch.setattr(batch, "SECONDS_BEFORE_WORKERS", 0)
+    grids = [filled(pattern, Random(0)) for pattern in (AMERICAN, BRITISH)]
+    texts = text_of(grids[0]), "", text_of(grids[1]), TEXT
+    paths = [tmp_path / f"{index}.txt" for index in range(len(texts))]
+    for path, text in zip(paths, texts, strict=True):
+        path.write_text(text)
+    ran = run("regrid", *paths, "--json", "--jobs", jobs)
+    assert ran.status == 2
+    assert [(record["file"], record["status"]) for record in ran.records] == list(
+        zip(map(str, paths), ["unique", "error", "unique", "unique"], strict=True)
+    )
+    assert tuple(map("".join, ran.records[2]["solutions"][0]["rows"])) == grids[1]
+    assert "1.txt" in ran.err
+
+
+def test_skipped_lines_are_reported():
+    ran = run("regrid", "-", "--json", stdin=TEXT + "\nthanks to everyone who wrote in!\n")
+    assert "skipped line 8" in ran.err
+    assert [line["line"] for line in ran.records[0]["skipped"]] == [8]
+
+
+def test_the_file_that_it_writes_rebuilds_to_itself(tmp_path):
+    path = tmp_path / "out.ipuz"
+    assert run("regrid", "-", "-o", path, stdin=TEXT.replace("ALIEN", "Not from here (5) ALIEN")).status == 0
+    assert letters(read_puzzle(path)) == LATTICE
+    assert read_puzzle(path).clues[4, "across"].startswith("Not from here")
+    assert tuple(map("".join, run("regrid", path, "--json").records[0]["solutions"][0]["rows"])) == LATTICE
+
+
+def test_a_picture_is_written_only_if_there_is_a_grid(tmp_path):
+    run("regrid", "-", "-o", tmp_path / "some.svg", stdin=TEXT)
+    run("regrid", "-", "-o", tmp_path / "none.svg", "--size", 4, stdin=TEXT)
+    assert [path.name for path in tmp_path.iterdir()] == ["some.svg"]
+
+
+def test_explain_shows_the_table_and_what_presolve_settled():
+    out = run("regrid", "-", "--explain", stdin=text_of(filled(BRITISH, Random(0)))).out
+    assert "=1D.1" in out
+    assert "by crossing choices" in out

@@ -1,0 +1,356 @@
+"""`rebuild_grid` on whole puzzles: random letters in known grids, with the list damaged in each known way."""
+
+from dataclasses import replace
+from random import Random
+
+import pytest
+import regrid_oracle as oracle
+from regrid_oracle import list_of
+from regrid_samples import AMERICAN, BRITISH, LATTICE, answer_list, board, filled, letters
+
+from crossgrid import (
+    Answer,
+    AnswerList,
+    Exact,
+    Grid,
+    InputError,
+    Link,
+    VerificationError,
+    encode_regrid,
+    enumerate_solutions,
+    rebuild_grid,
+)
+from crossgrid.encodings.regrid.layout import Layout
+from crossgrid.regrid import engines, rebuild, search
+from crossgrid.resources import OutOfTime
+
+PATTERNS = pytest.mark.parametrize("pattern", [AMERICAN, BRITISH], ids=["american", "british"])
+HOPELESS = [(1, "across", "ABC"), (4, "across", "DEF"), (5, "across", "GHI")]
+HOPELESS += [(1, "down", "JKL"), (2, "down", "MNO"), (3, "down", "PQR")]
+# Two grids, each the mirror image of the other, give these lengths.
+MIRRORED = ("####...#", *["........"] * 6, "#...####")
+
+
+@pytest.fixture(autouse=True)
+def _time_enough_on_any_machine(monkeypatch):
+    monkeypatch.setattr(rebuild, "DEFAULT_CPU_SECONDS", 600)
+
+
+def puzzle(pattern, seed=0):
+    rows = filled(pattern, Random(seed))
+    return rows, list_of(rows)
+
+
+def lengths(listed):
+    return answer_list([(number, way, "?" * len(word)) for number, way, word in listed])
+
+
+def changed(listed, key, *answers):
+    return answer_list([new for old in listed for new in (answers if old[:2] == key else [old])])
+
+
+def word_at(listed, key):
+    return next(word for *label, word in listed if tuple(label) == key)
+
+
+@PATTERNS
+@pytest.mark.parametrize("engine", ["auto", "sat", "cpsat", "frontier"])
+def test_each_engine_recovers_the_grid_and_another_agrees(pattern, engine):
+    rows, listed = puzzle(pattern)
+    rebuilt = rebuild_grid(answer_list(listed), engine=engine, verify=True)
+    assert (rebuilt.status, rebuilt.complete, list(map(letters, rebuilt.solutions))) == (
+        "unique",
+        True,
+        [rows],
+    )
+    assert (rebuilt.engine, *rebuilt.verified_by) == {
+        "cpsat": ("cpsat", "frontier"),
+        "frontier": ("frontier", "sat"),
+    }.get(engine, ("sat", "frontier"))
+
+
+@pytest.mark.parametrize("seed", range(15))
+def test_random_grids_are_recovered(seed):
+    random = Random(seed)
+    height, width = random.randint(3, 7), random.randint(3, 7)
+    while True:
+        pattern = ["".join(random.choices(".#", [4, 1], k=width)) for _ in range(height)]
+        source = oracle.board_of(pattern)
+        white = {cell for _, _, cells in source for cell in cells}
+        if source and len(white) == "".join(pattern).count(".") and oracle.is_connected(source):
+            break
+    rows = filled(pattern, random, "ABCDEFGHIJKLMNOPQRSTUVWXYZ")
+    rebuilt = rebuild_grid(answer_list(list_of(rows)), symmetry="none")
+    assert rebuilt.status in ("unique", "several")
+    assert all(list_of(solution.rows) == list_of(rows) for solution in rebuilt.solutions)
+    trimmed = [row for row in rows if row.strip("#")]
+    assert "".join(trimmed).replace("#", "") in [
+        "".join(letters(s)).replace("#", "") for s in rebuilt.solutions
+    ]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_stated_size_and_symmetry_give_the_verdict_of_brute_force(seed):
+    random = Random(seed)
+    boards = [b for b in oracle.blocked_boards(3, 4) if oracle.shape(b) == (3, 4) and oracle.is_connected(b)]
+    listed = [(number, way, "A" * len(cells)) for number, way, cells in random.choice(boards)]
+    expected = [candidate for candidate in boards if oracle.fits(candidate, listed)]
+    rebuilt = rebuild_grid(answer_list(listed), size=(3, 4), symmetry="none", limit=100)
+    assert sorted(board(solution.grid) for solution in rebuilt.solutions) == expected
+    assert rebuilt.status == ("unique" if len(expected) == 1 else "several")
+
+
+@PATTERNS
+@pytest.mark.parametrize("sized", [True, False])
+def test_lengths_alone(pattern, sized):
+    rebuilt = rebuild_grid(lengths(list_of(pattern)), size=len(pattern) if sized else None)
+    assert pattern in [solution.grid.rows for solution in rebuilt.solutions]
+    assert not rebuilt.solutions[0].letters
+
+
+@PATTERNS
+def test_answers_without_numbers(pattern):
+    rows, listed = puzzle(pattern)
+    rebuilt = rebuild_grid(answer_list([(None, way, word) for _, way, word in listed]))
+    assert (rebuilt.status, letters(rebuilt.solutions[0])) == ("unique", rows)
+
+
+@PATTERNS
+def test_unknown_answers_and_a_gap_in_the_numbers(pattern):
+    _, listed = puzzle(pattern)
+    unknown = Random(1).sample(listed, 3)
+    kept = [(n, way, None if (n, way, word) in unknown else word) for n, way, word in listed if n != 2]
+    rebuilt = rebuild_grid(answer_list(kept))
+    assert (rebuilt.status, rebuilt.solutions[0].grid.rows, rebuilt.suspects) == ("unique", pattern, ())
+    assert rebuilt.notes == ("the list has nothing at number 2",)
+
+
+@PATTERNS
+def test_a_line_left_out_at_a_number_that_the_other_direction_has(pattern):
+    _, listed = puzzle(pattern)
+    rebuilt = rebuild_grid(changed(listed, (1, "down")))
+    assert (rebuilt.status, rebuilt.solutions[0].grid.rows, rebuilt.suspects) == (
+        "repaired",
+        pattern,
+        ("1D",),
+    )
+
+
+@PATTERNS
+def test_a_wrong_letter_names_both_entries(pattern):
+    rows, listed = puzzle(pattern)
+    word = word_at(listed, (1, "across"))
+    rebuilt = rebuild_grid(changed(listed, (1, "across"), (1, "across", "Z" + word[1:])))
+    assert (rebuilt.status, letters(rebuilt.solutions[0]), rebuilt.suspects) == (
+        "repaired",
+        rows,
+        ("1A", "1D"),
+    )
+    ((fault,),) = rebuilt.faults
+    assert fault.message.startswith(f"1 Across has Z where 1 Down has {word[0]}")
+    assert fault.cells == ((0, 0),)
+    assert "no error in the list" not in rebuilt.assumed
+
+
+@PATTERNS
+@pytest.mark.parametrize("mangle", [lambda word: word[1:], lambda word: word[0] + "Z" + word[1:]])
+def test_a_wrong_length(pattern, mangle):
+    _, listed = puzzle(pattern)
+    word = word_at(listed, (2, "down"))
+    rebuilt = rebuild_grid(changed(listed, (2, "down"), (2, "down", mangle(word))))
+    assert (rebuilt.status, rebuilt.solutions[0].grid.rows, rebuilt.suspects) == (
+        "repaired",
+        pattern,
+        ("2D",),
+    )
+    assert (
+        f"has {len(mangle(word))} letters, but its place has {len(word)} cells"
+        in rebuilt.faults[0][0].message
+    )
+
+
+def test_the_unchecked_letters_of_a_mended_answer_are_kept():
+    rebuilt = rebuild_grid(changed(list_of(LATTICE), (4, "across"), (4, "across", "ALIENS")), size=5)
+    assert list(map(letters, rebuilt.solutions)) == [LATTICE]
+
+
+@PATTERNS
+@pytest.mark.parametrize(("label", "name"), [((2, "across"), "2A"), ((82, "down"), "82D")])
+def test_a_wrong_heading_or_number(pattern, label, name):
+    rows, listed = puzzle(pattern)
+    rebuilt = rebuild_grid(changed(listed, (2, "down"), (*label, word_at(listed, (2, "down")))))
+    assert (rebuilt.status, letters(rebuilt.solutions[0]), rebuilt.suspects) == (
+        "repaired",
+        rows,
+        (name, "2D"),
+    )
+    assert rebuilt.faults[0][0].message.endswith("but it fits as 2 Down")
+
+
+def test_two_errors_of_different_kinds():
+    _, listed = puzzle(AMERICAN)
+    listed[0], listed[9] = (*listed[0][:2], "Z" + listed[0][2][1:]), (*listed[9][:2], listed[9][2] + "ZZ")
+    rebuilt = rebuild_grid(answer_list(listed))
+    assert (rebuilt.status, rebuilt.solutions[0].grid.rows, len(rebuilt.faults[0])) == (
+        "repaired",
+        AMERICAN,
+        2,
+    )
+
+
+def test_a_repair_owns_up_to_a_lopsided_grid_that_needs_none():
+    rows = filled([row + ("." if index == 2 else "#") for index, row in enumerate(AMERICAN)], Random(0))
+    listed = answer_list(list_of(rows))
+    assert "ask for size 9x10 and symmetry none" in rebuild_grid(listed).notes[0]
+    assert letters(rebuild_grid(listed, size="9x10", symmetry="none").solutions[0]) == rows
+
+
+@pytest.mark.parametrize("engine", ["auto", "sat"])
+@pytest.mark.parametrize("words", [("SHINY", "GRASS", "ALIEN"), ("SHINYGRASSALIEN",)])
+def test_a_link_fills_its_entries_in_order(words, engine):
+    entries = (5, "across"), (1, "down"), (4, "across")
+    listed = [(n, way, None if (n, way) in entries else word) for n, way, word in list_of(LATTICE)]
+    rebuilt = rebuild_grid(answer_list(listed, links=(Link(entries, words),)), engine=engine)
+    assert (rebuilt.status, letters(rebuilt.solutions[0])) == ("unique", LATTICE)
+    backwards = answer_list(listed, links=(Link(entries[::-1], words),))
+    assert LATTICE not in map(letters, rebuild_grid(backwards, size=5).solutions)
+
+
+@pytest.mark.parametrize(("pattern", "cell"), [(AMERICAN, (2, 5)), (BRITISH, (2, 2)), (LATTICE, (2, 1))])
+def test_rebus(pattern, cell):
+    rows = [list(row) for row in filled(pattern, Random(0))]
+    rows[cell[0]][cell[1]] = "STAR"
+    rebuilt = rebuild_grid(answer_list(list_of(rows)), rebus=True, size=len(pattern))
+    assert tuple(map(tuple, rows)) in [solution.rows for solution in rebuilt.solutions]
+
+
+@pytest.mark.parametrize("engine", ["auto", "sat"])
+def test_barred(engine):
+    right = frozenset({(1, 0), (4, 4), (2, 2), (3, 2)})
+    grid = Grid(["......"] * 6, right, frozenset({(0, 2), (4, 3)}))
+    rows = filled(grid.rows, Random(0))
+    listed = [(e.number, e.direction, "".join(rows[r][c] for r, c in e.cells)) for e in grid.entries]
+    rebuilt = rebuild_grid(answer_list(listed), barred=True, engine=engine)
+    assert (rebuilt.status, rebuilt.solutions[0].grid, letters(rebuilt.solutions[0])) == (
+        "unique",
+        grid,
+        rows,
+    )
+
+
+def test_disconnected():
+    rows, listed = puzzle(("...#...", "...#...", "...#..."))
+    assert rebuild_grid(answer_list(listed), size="3x7").status == "none"
+    rebuilt = rebuild_grid(answer_list(listed), size="3x7", allow_disconnected=True)
+    assert (rebuilt.status, letters(rebuilt.solutions[0])) == ("unique", rows)
+    assert "one connected region" not in rebuilt.assumed
+
+
+@pytest.mark.parametrize("limit", [1, 2])
+def test_a_limit_does_not_make_a_grid_unique(limit):
+    rebuilt = rebuild_grid(lengths(list_of(MIRRORED)), size=8, limit=limit)
+    assert (rebuilt.status, len(rebuilt.solutions), rebuilt.complete) == ("several", limit, limit == 2)
+
+
+def test_several_grids_show_where_they_differ():
+    rebuilt = rebuild_grid(lengths(list_of(MIRRORED)), size=8)
+    assert rebuilt.differences == {(row, col) for row in (0, 7) for col in (1, 2, 3, 4, 5, 6)}
+    assert [figure.highlights for figure in rebuilt._figures()] == [rebuilt.differences] * 2
+
+
+@pytest.mark.parametrize("numbered", [True, False])
+def test_a_hopeless_list_has_no_grid(numbered):
+    rebuilt = rebuild_grid(answer_list([(n if numbered else None, way, word) for n, way, word in HOPELESS]))
+    assert (rebuilt.status, rebuilt.solutions) == ("none", ())
+    assert not any("symmetry" in line or "checked" in line for line in rebuilt.assumed)
+
+
+def test_a_search_that_is_cut_short_proves_nothing():
+    rebuilt = rebuild_grid(answer_list(HOPELESS), timeout=1e-9)
+    assert (rebuilt.status, rebuilt.complete) == ("unfinished", False)
+
+
+def running_out(monkeypatch, when):
+    """Makes the rungs that `when` picks run out of time once they have given their grids."""
+    layouts = engines.Rung.layouts
+
+    def cut_short(rung, *arguments):
+        yield from layouts(rung, *arguments)
+        if when(rung.assumed):
+            raise OutOfTime
+
+    monkeypatch.setattr(engines.Rung, "layouts", cut_short)
+    monkeypatch.setattr(search, "MOST_TRIES", 1)
+
+
+def test_one_grid_is_not_unique_until_its_rung_is_finished(monkeypatch):
+    running_out(monkeypatch, lambda assumed: True)
+    rebuilt = rebuild_grid(answer_list(list_of(LATTICE)))
+    assert (rebuilt.status, letters(rebuilt.solutions[0])) == ("unfinished", LATTICE)
+
+
+def test_none_needs_the_loosest_rung(monkeypatch):
+    running_out(monkeypatch, lambda assumed: assumed.unchecked is None)
+    assert rebuild_grid(answer_list(HOPELESS)).status == "unfinished"
+
+
+def test_a_repair_needs_the_list_as_given_ruled_out(monkeypatch):
+    running_out(monkeypatch, lambda assumed: True)
+    rebuilt = rebuild_grid(changed(list_of(LATTICE), (4, "across"), (4, "across", "ALZEN")))
+    assert (rebuilt.status, rebuilt.suspects) == ("unfinished", ("4A", "2D"))
+    assert rebuilt.notes[0].startswith("not ruled out")
+
+
+def test_a_grid_that_does_not_read_back_is_never_returned(monkeypatch):
+    monkeypatch.setattr(engines, "sweep", lambda *_: iter([Layout(Grid(["....."] * 5))]))
+    with pytest.raises(VerificationError):
+        rebuild_grid(answer_list(list_of(LATTICE)), engine="frontier")
+
+
+def test_verify_fails_loudly_when_the_engines_differ(monkeypatch):
+    monkeypatch.setattr(engines, "sweep", lambda *_: iter([]))
+    with pytest.raises(VerificationError, match="disagree"):
+        rebuild_grid(answer_list(puzzle(AMERICAN)[1]), verify=True)
+
+
+def test_clues_and_credits_reach_the_puzzle():
+    answers = [Answer(None, way, word, clue=f"Say {word}") for _, way, word in list_of(LATTICE)]
+    (solution,) = rebuild_grid(AnswerList(tuple(answers), title="Five", author="Anon")).solutions
+    assert (solution.title, solution.author, solution.clues[4, "across"]) == ("Five", "Anon", "Say ALIEN")
+
+
+@pytest.mark.parametrize("listed", [answer_list(list_of(LATTICE)), lengths(list_of(LATTICE))])
+def test_the_encoding_goes_through_the_driver(listed):
+    stream = enumerate_solutions(encode_regrid(listed))
+    assert list(stream) == list(rebuild_grid(listed).solutions)
+    assert stream.outcome == Exact(1)
+
+
+def test_the_cuts_are_needed():
+    encoding = encode_regrid(answer_list([(1, "across", "ABA"), (1, "down", "ABA"), (2, "down", "BAB")]))
+    without = replace(encoding, cuts=lambda model: (), decode=len)
+    assert len(list(enumerate_solutions(without, limit=5))) > len(list(enumerate_solutions(encoding)))
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"size": 0},
+        {"size": 201},
+        {"size": "5x6", "symmetry": "diagonal"},
+        {"symmetry": "spiral"},
+        {"engine": "counter"},
+        {"engine": "sat", "rebus": True},
+        {"limit": 0},
+        {"timeout": 0},
+    ],
+)
+def test_bad_options_are_refused(options):
+    with pytest.raises(InputError):
+        rebuild_grid(answer_list(list_of(LATTICE)), **options)
+
+
+@pytest.mark.parametrize("listed", [[], [(n, "down", "A" * 200) for n in range(1, 102)]])
+def test_an_empty_or_vast_list_is_refused(listed):
+    with pytest.raises(InputError):
+        rebuild_grid(answer_list(listed))
