@@ -51,10 +51,10 @@ def _widest_trial(plan: Plan, stride: int, deadline: Deadline) -> tuple[int, lis
 
 
 def items_per_state(plan: Plan, level: int) -> float:
-    """A fit to measured sweeps. Each further digit comes in over 12 bits, and with its carries adds 1.4."""
-    bits = plan.mask_width * ((level + 1) * 1.85 / (plan.min_length + 1) - 1)
+    """A fit to measured sweeps. Each further digit comes in over 8 bits, and with its carries adds 1.8."""
+    bits = plan.mask_width * ((level + 1) * 1.85 / (plan.min_length + 1) - 1) - 2.5
     digits, excess = divmod(bits, DIGIT_BITS)
-    return 1 + 1.4 * max(0, digits - 1 + min(1, excess / 12))
+    return 1 + 1.8 * max(0, digits - 1 + min(1, excess / 8))
 
 
 def _stretched(sizes: list[float], length: int) -> list[float]:
