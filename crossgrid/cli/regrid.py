@@ -177,7 +177,9 @@ def _as_json(rebuilt: Rebuilt, listed: AnswerList) -> dict[str, object]:
 
 def _print(name: str, rebuilt: Rebuilt, args: Namespace) -> None:
     if rebuilt.explanation:
-        print(*map(printable, rebuilt.explanation.splitlines()), "", sep="\n")
+        for line in rebuilt.explanation.splitlines():
+            print(line[: -len(line.lstrip())] + printable(line.lstrip()))
+        print()
     print(f"{name}: {rebuilt.status}: {_headline(rebuilt)}")
     for number, (figure, faults) in enumerate(zip(rebuilt._figures(), rebuilt.faults, strict=True), 1):
         if args.output is None:
@@ -209,11 +211,9 @@ def _headline(rebuilt: Rebuilt) -> str:
     if rebuilt.status == "unique":
         return f"one grid fits, {shape}"
     if rebuilt.status == "several":
-        return (
-            f"{found} grids fit, best first"
-            if rebuilt.complete
-            else f"at least {max(found, 2)} grids fit, of which {found} shown"
-        )
+        if rebuilt.complete:
+            return f"{found} grids fit, best first"
+        return f"at least {max(found, 2)} grids fit; showing the best {found} of those found"
     if rebuilt.status == "repaired":
         which = "this one fits" if found == 1 else f"these {found} fit"
         others = "" if rebuilt.complete else ", and others may"

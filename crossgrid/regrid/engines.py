@@ -26,8 +26,9 @@ Method = Literal["crossings", "cells", "frontier"]
 ENGINES = "sat", "cpsat", "frontier"
 # Two letters of English match one time in fifteen. Where they match far more often they say little.
 TELLING_MATCH_RATE = 0.2
-MAX_MATCHES = 40_000
-FEW_OPEN_CROSSINGS = 400
+MAX_MATCHES = 400_000
+MAX_OPEN_CROSSINGS = 2500  # each costs a few hundred clauses
+FEW_OPEN_CROSSINGS = 600
 FEW_SHAPES = 8
 
 
@@ -79,8 +80,9 @@ class Rung:
             methods.append("cells")
         if self.shapes and has_telling_letters(self.listed, self.assumed):
             choices = self.presolved(deadline)
-            first = choices is None or len(choices.undecided) <= FEW_OPEN_CROSSINGS
-            methods.insert(0 if first else len(methods), "crossings")
+            undecided = len(choices.undecided) if choices else 0
+            if undecided <= MAX_OPEN_CROSSINGS:
+                methods.insert(0 if undecided <= FEW_OPEN_CROSSINGS else len(methods), "crossings")
         return methods
 
     def layouts(self, method: Method, solver: str, deadline: Deadline) -> Iterator[Layout]:

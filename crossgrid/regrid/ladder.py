@@ -22,14 +22,15 @@ CLOSE_SLACK, OPEN_SLACK = 1.3, 1.4
 OPEN_MEAN_LENGTH = 6.3
 LEAST_WIDE_SIDE = 30
 CUSTOMARY_SHORTEST = 3
-# A shorter list can be bent into a symmetric grid by chance, so it is believed for as long as possible.
-ANSWERS_TO_DOUBT = 16
+# The shorter a list, the more easily a "repair" bends it into a neat grid by chance, and the longer it is
+# believed. These are the lengths below which well-checked grids, and then all grids, come before repairs.
+FEW_ANSWERS, VERY_FEW_ANSWERS = 16, 6
 ANSWERS_PER_SLIP = 8
 MOST_SLIPS = 3
 
 
 def loosest(listed: AnswerList, request: Request) -> Assumptions:
-    """The last rung. If it has no grid, the verdict is "none"."""
+    """The loosest rung. If it has no grid, the verdict is "none"."""
     side = max(LEAST_WIDE_SIDE, _close_side(listed) * 3 // 2, _open_side(listed) * 5 // 4)
     return Assumptions(
         frame=request.size or (min(side, MAX_SIDE), min(side, MAX_SIDE)),
@@ -42,19 +43,29 @@ def loosest(listed: AnswerList, request: Request) -> Assumptions:
     )
 
 
-def ladder(listed: AnswerList, request: Request) -> list[Assumptions]:
+def ladder(listed: AnswerList, request: Request, *, verify: bool = False) -> list[Assumptions]:
     last = loosest(listed, request)
-    # Given its letters, a fully checked grid is so cheap to find that nothing more need be assumed of it.
-    rungs = [replace(last, unchecked=0)] if has_telling_letters(listed, last) else []
+    rungs = []
+    if has_telling_letters(listed, last):
+        # Presolve finds a fully checked grid in any frame at once, but a second engine needs a snug one.
+        frames = [_framed(listed, last, _close_side), last] if verify else [last]
+        rungs += [replace(frame, unchecked=0) for frame in frames]
     symmetry = request.symmetry or "half-turn"
     if request.barred:
         rungs += _open_rungs(listed, replace(_framed(listed, last, _close_side), blocks=False), symmetry)
     if _may_be_closely_crossed(listed) or request.barred:
         rungs += _close_rungs(listed, _framed(listed, last, _close_side), symmetry)
     rungs += _open_rungs(listed, _framed(listed, last, _open_side), symmetry)
-    rungs += [replace(last, unchecked=most) for most in (0, 1, 2, None)]
-    if len(listed.answers) < ANSWERS_TO_DOUBT:
-        rungs.sort(key=lambda rung: bool(rung.slips))
+    if len(listed.answers) < FEW_ANSWERS:
+        rungs.sort(key=lambda rung: bool(rung.slips) or (rung.unchecked or 0) > 1)
+    wide = [replace(last, unchecked=most) for most in (0, 1, 2, None)]
+    if len(listed.answers) < VERY_FEW_ANSWERS:
+        rungs = sorted(rungs + wide, key=lambda rung: bool(rung.slips))
+    lopsided = replace(_framed(listed, last, _open_side), unchecked=1)
+    rungs += [
+        *wide,
+        *(rung for rung in _repairs(listed, lopsided, 1) if rung.slips[0] in ("letter", "label")),
+    ]
     return list(dict.fromkeys(rungs))
 
 
@@ -67,13 +78,12 @@ def _framed(listed: AnswerList, last: Assumptions, side_of: Callable[[AnswerList
 def _usual_and_free(style: Assumptions, symmetry: str) -> tuple[list[Assumptions], list[Assumptions]]:
     """With and without the customary shape, each indexed by the unchecked letters allowed in a row."""
     free = [replace(style, unchecked=most) for most in range(3)]
-    return [
-        replace(rung, symmetry=symmetry, square=not rung.sized and symmetry != "none") for rung in free
-    ], free
+    square = not style.sized and symmetry != "none"
+    return [replace(rung, symmetry=symmetry, square=square) for rung in free], free
 
 
 def _close_rungs(listed: AnswerList, style: Assumptions, symmetry: str) -> Iterator[Assumptions]:
-    """For an American grid. An error hardly ever leaves a list that fits one, so repairs can wait."""
+    """For an American grid, in which every letter, or nearly every one, is checked."""
     usual, free = _usual_and_free(style, symmetry)
     yield from (usual[0], free[0], usual[1], _with_any_rebus(usual[1]))
     yield from _repairs(listed, usual[0], 1)
@@ -157,14 +167,13 @@ def _open_side(listed: AnswerList) -> int:
 
 
 def _may_be_closely_crossed(listed: AnswerList) -> bool:
-    """Then nearly every letter is in both directions. In an open grid, a fifth or so find no match,
-    and answers are longer.
-    """
+    """Then answers are short, and nearly every letter is in both directions."""
     across, down = (Counter(letters_in(listed.answers, direction)) for direction in DIRECTIONS)
     del across[UNKNOWN], down[UNKNOWN]
     letters = sum(sum(_lengths(listed, direction)) for direction in DIRECTIONS)
     unknown = letters - across.total() - down.total()
     unmatched = (across - down).total() + (down - across).total()
+    # In an open grid, a fifth or so of the letters find no match.
     if letters / len(listed.answers) >= OPEN_MEAN_LENGTH:
         return unmatched + unknown <= letters / 16
-    return unmatched - unknown <= letters / 10 or len(listed.answers) < ANSWERS_TO_DOUBT
+    return unmatched - unknown <= letters / 10 or len(listed.answers) < FEW_ANSWERS

@@ -17,8 +17,8 @@ from crossgrid.errors import InputError
 from crossgrid.grid import Size
 from crossgrid.puzzle import Puzzle
 from crossgrid.regrid import wording
-from crossgrid.regrid.engines import choices_of, has_telling_letters, suits_table
-from crossgrid.regrid.ladder import ANSWERS_TO_DOUBT, ladder, loosest
+from crossgrid.regrid.engines import MAX_OPEN_CROSSINGS, choices_of, has_telling_letters, suits_table
+from crossgrid.regrid.ladder import FEW_ANSWERS, ladder, loosest
 from crossgrid.regrid.reading import oddness, read_back
 from crossgrid.regrid.request import request_of, require_answers, require_options
 from crossgrid.regrid.search import Attempt, Budget, Climb, climb, confirm, look_for_unrepaired, widen
@@ -55,12 +55,11 @@ def rebuild_grid(
     require_answers(answers)
     resources = allot(timeout=timeout, progress=progress)
     last = loosest(answers, request)
-    rungs = ladder(answers, request)
+    rungs = ladder(answers, request, verify=verify)
     budget = _budget(resources.deadline)
     result = climb(answers, rungs, engine, limit + 1, budget, resources.progress)
-    stated = bool(request.size and request.symmetry)
-    if stated or len(answers.answers) < ANSWERS_TO_DOUBT:
-        widen(result, last, engine, budget, adopt=stated)
+    if request.is_full or len(answers.answers) < FEW_ANSWERS:
+        widen(result, last, engine, budget, adopt=request.is_full)
     look_for_unrepaired(result, last, engine, budget)
     deciding = result.found or result.refuted.get(last)
     if result.found:
@@ -84,20 +83,22 @@ def encode_regrid(
     barred: bool = False,
     allow_disconnected: bool = False,
 ) -> Encoding[Puzzle]:
-    """The problem behind the verdict of `rebuild_grid`, taking the list as right. Its title has the rung.
+    """The list, taken as right, under the first assumptions that a grid meets. The title states them.
 
     A list with its numbers and letters is encoded by its crossings, with no presolve, so that an outside
-    solver does all the work. Any other is encoded by heads and cells, at the size given or found.
+    solver does all the work. Any other list, or a long one, is encoded by heads and cells, at the size given
+    or found.
     """
     request = request_of(size, symmetry, barred, False, allow_disconnected)
     require_answers(answers)
     last = loosest(answers, request)
-    rungs = [rung for rung in ladder(answers, request) if not rung.slips]
+    rungs = [] if request.is_full else [rung for rung in ladder(answers, request) if not rung.slips]
     found = climb(answers, rungs, "auto", 1, _budget(Deadline()), allot().progress).found
     assumed = found.rung.assumed if found else last
     shape = request.size or (found.layouts[0].grid.shape if found else None)
-    if has_telling_letters(answers, assumed) or (not shape and suits_table(answers, assumed)):
-        encoding = encode_crossings(choices_of(answers), assumed, Deadline())
+    by_crossings = has_telling_letters(answers, assumed) if shape else suits_table(answers, assumed)
+    if by_crossings and len((choices := choices_of(answers)).undecided) <= MAX_OPEN_CROSSINGS:
+        encoding = encode_crossings(choices, assumed, Deadline())
     elif shape:
         assumed = replace(assumed, frame=shape, sized=True)
         try:

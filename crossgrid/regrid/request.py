@@ -20,6 +20,11 @@ class Request:
     rebus: bool = False
     connected: bool = True
 
+    @property
+    def is_full(self) -> bool:
+        """With the size and the symmetry both stated, there is no call to assume more."""
+        return bool(self.size and self.symmetry)
+
 
 def request_of(
     size: Size | None, symmetry: str | None, barred: bool, rebus: bool, allow_disconnected: bool

@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import count
 
 from crossgrid.answers import AnswerList
 from crossgrid.encodings.regrid.assumptions import Assumptions
@@ -60,6 +61,7 @@ class Climb:
     found: Attempt | None = None
     refuted: dict[Assumptions, Attempt] = field(default_factory=dict)
     undecided: dict[Assumptions, Rung] = field(default_factory=dict)
+    narrower: Attempt | None = None  # what `found` was, before it was widened
     overlooked: Layout | None = None  # a grid that fits the list as given, on a looser rung
 
     def rules_out_as_given(self, assumed: Assumptions) -> bool:
@@ -83,8 +85,7 @@ def climb(
     """Gives each rung a slice of time. One that runs out comes round again, with a longer slice."""
     result, tries = Climb(), dict.fromkeys(rungs, 0)
     while tries and not budget.passed:
-        turns = {assumed: place + RETRY_AFTER * tries[assumed] for place, assumed in enumerate(tries)}
-        assumed = min(turns, key=turns.__getitem__)
+        assumed = _next_up(tries)
         progress(f"{len(result.refuted)} of {len(rungs)} rungs ruled out", len(result.refuted) / len(rungs))
         rung = result.undecided.pop(assumed, None) or Rung(listed, assumed)
         tried = _try(rung, engine, tries[assumed], wanted, budget)
@@ -99,6 +100,16 @@ def climb(
         if assumed in result.refuted or tries[assumed] == MOST_TRIES:
             del tries[assumed]
     return result
+
+
+def _next_up(tries: dict[Assumptions, int]) -> Assumptions:
+    """The open rungs queue in order, and each try sends one a few places back."""
+    places = dict(zip(tries, count()))
+    # However many rungs before it are slow, the loosest, which alone can prove "none", must be reached.
+    for assumed in tries:
+        if assumed.unchecked is None:
+            places[assumed] = min(places[assumed], RETRY_AFTER - 1)
+    return min(tries, key=lambda assumed: places[assumed] + RETRY_AFTER * tries[assumed])
 
 
 def _finish(best: Attempt, engine: str, tries: int, wanted: int, budget: Budget) -> Attempt:
@@ -148,7 +159,7 @@ def widen(result: Climb, loose: Assumptions, engine: str, budget: Budget, *, ado
         layouts = list(dict.fromkeys(found.layouts + wider.layouts))
         more = layouts[len(found.layouts) :]
         if adopt if more else wider.complete:
-            result.found = replace(wider, layouts=layouts)
+            result.found, result.narrower = replace(wider, layouts=layouts), found
         elif more:
             result.overlooked = more[0]
 

@@ -30,7 +30,7 @@ def in_words(assumed: Assumptions) -> tuple[str, ...]:
         "conventional numbering",
         "one connected region" if assumed.connected else "every white cell is in an entry",
         *([] if assumed.barred else ["no bars"]),
-        "a cell holds the same letters across and down" if assumed.rebus else "one letter a cell",
+        "a rebus cell is spelled out in each of its answers" if assumed.rebus else "one letter a cell",
         *_particulars(assumed),
         *([] if assumed.slips else ["no error in the list"]),
     )
@@ -68,14 +68,15 @@ def _particulars(assumed: Assumptions) -> Iterator[str]:
 
 def explain(listed: AnswerList, rungs: list[Assumptions], result: Climb) -> Iterator[str]:
     yield "Rungs tried"
-    attempts = result.refuted | ({result.found.rung.assumed: result.found} if result.found else {})
+    successes = [attempt for attempt in (result.narrower, result.found) if attempt]
+    attempts = result.refuted | {attempt.rung.assumed: attempt for attempt in successes}
     for assumed in rungs:
         if assumed in attempts:
             yield f"  {summary(assumed)}: {_outcome(attempts[assumed])}"
         elif assumed in result.undecided:
             yield f"  {summary(assumed)}: out of time"
     yield ""
-    deciding = result.found.rung if result.found else Rung(listed, rungs[0])
+    deciding = successes[0].rung if successes else Rung(listed, rungs[0])
     if has_telling_letters(listed, deciding.assumed):
         yield from _table(listed, deciding)
     else:

@@ -14,7 +14,7 @@ from crossgrid.encodings.regrid.presolve import Choices, Crossing
 from crossgrid.resources import Deadline
 
 ROW, OFFSET = 0, 1
-LAZY = "connectivity", "entries that overlap or touch", "the shape and symmetry"
+LAZY = "connectivity", "entries that overlap or touch", "shape, symmetry and lattice"
 
 
 def encode_crossings(choices: Choices, assumed: Assumptions, deadline: Deadline) -> Encoding[Layout]:
