@@ -23,7 +23,7 @@ Level = Mapping[int, int]  # a number for each state
 
 def sweep_count(grid: Grid, resources: Resources) -> int:
     """The number of complete placements."""
-    parts = complete_parts(grid)
+    parts = complete_parts(grid, resources.deadline)
     if parts is None:
         return 0
     plans = [plan_sweep(part, resources.deadline, price=_count_price) for part in parts if len(part) > 1]

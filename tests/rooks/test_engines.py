@@ -6,6 +6,7 @@ from collections import Counter
 from math import comb, factorial
 from random import Random
 
+import networkx as nx
 import pytest
 import rook_oracle as oracle
 
@@ -25,7 +26,7 @@ from crossgrid import (
 from crossgrid.frontier import rook_order, rook_sweep
 from crossgrid.frontier.rook_graph import complete_parts
 from crossgrid.frontier.rook_steps import steps_of
-from crossgrid.resources import Deadline
+from crossgrid.resources import Deadline, OutOfTime
 from crossgrid.rooks import count as counting
 from crossgrid.solvers.counter import counter_installed, open_counter
 
@@ -205,3 +206,19 @@ def test_a_small_count_loads_no_heavy_library():
         "print(*{'numba', 'ortools', 'numpy'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == ""
+
+
+def test_parts_are_the_connected_sets_of_usable_cells():
+    for seed in range(20):
+        grid = shuffled(7, seed)
+        used = {cell for placement in list_rooks(grid, engine="sat") for cell in placement.rooks}
+        linked = nx.Graph()
+        for run in grid.runs():
+            nx.add_path(linked, [cell for cell in run if cell in used])
+        parts = [{cell for word in part for cell in word.values()} for part in complete_parts(grid)]
+        assert sorted(parts, key=min) == sorted(nx.connected_components(linked), key=min)
+
+
+def test_finding_the_parts_obeys_the_deadline():
+    with pytest.raises(OutOfTime):
+        complete_parts(shuffled(12), Deadline.after(0))
