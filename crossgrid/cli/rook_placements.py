@@ -9,6 +9,7 @@ from crossgrid.cli.output import Status, print_figure, print_json, report_stream
 from crossgrid.cli.progress import progress_bar
 from crossgrid.errors import InputError
 from crossgrid.formats.files import read_puzzle, require_writable, write_picture
+from crossgrid.formats.grid_text import gap_before
 from crossgrid.formats.source import name_of, naming
 from crossgrid.formats.writing import PICTURES
 from crossgrid.grid import Grid
@@ -81,7 +82,7 @@ def _emit(placements: Iterable[Placement], args: Namespace) -> None:
         return
     for index, placement in enumerate(placements):
         if not args.json:
-            print(end="\n" * bool(index))
+            print(end=gap_before(placement.grid) * bool(index))
             print_figure(placement._figures()[0])
 
 

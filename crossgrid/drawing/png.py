@@ -16,6 +16,8 @@ log = logging.getLogger(__name__)
 
 # A 15x15 grid comes out about 2,000 pixels wide: a journal's column at 600 dots an inch.
 BEST_SCALE = 4
+# A larger picture is kept near the width of a whole page at that density.
+PAGE_PIXELS = 4200
 MAX_PIXELS = 30_000_000
 SCREEN_DPI = 96
 # Pillow's own font has little beyond ASCII, so prefer one that Linux, Windows or macOS provides.
@@ -32,7 +34,8 @@ NO_SUCH_CHARACTER = "\U0010ffff"
 def draw_png(figures: Sequence[Figure]) -> bytes:
     """One figure, or a contact sheet, at the same printed size as the SVG."""
     page = lay_out(figures)
-    scale = min(BEST_SCALE, (MAX_PIXELS / (page.width * page.height)) ** 0.5)
+    to_fit = max(1, PAGE_PIXELS / max(page.width, page.height))
+    scale = min(BEST_SCALE, to_fit, (MAX_PIXELS / (page.width * page.height)) ** 0.5)
     # Whole pixels to the unit keep all the lines equally thick.
     scale = int(scale) or scale
     _warn_of_missing_glyphs(page)

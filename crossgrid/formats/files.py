@@ -1,8 +1,9 @@
 """Reading and writing puzzles and pictures, in whichever format a file has."""
 
 import logging
+import os
 from collections.abc import Iterable, Sequence
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
 from typing import TypeVar
 
@@ -154,13 +155,21 @@ def _write_singly(items: Iterable[Grid | Puzzle], path: FilePath) -> set[str]:
             for pair in zip(puzzles, contents, strict=True)
             for name in writing.lost_in_file(*pair, suffix)
         }
-    paths = [first, *(first.with_stem(f"{first.stem}-{number}") for number in range(2, len(puzzles) + 1))]
-    for target, data in zip(paths, contents, strict=True):
+    numbered = (first.with_stem(f"{first.stem}-{number}") for number in count(2))
+    # The user named only the first file, so no other may be replaced.
+    others = list(islice((other for other in numbered if not os.path.lexists(other)), len(puzzles) - 1))
+    for target, data in zip([first, *others], contents, strict=True):
         with atomic_write(target) as file:
             file.write(data)
-    if len(paths) > 1:
-        log.warning("%s holds one grid, so wrote %d files, up to %s", suffix, len(paths), name_of(paths[-1]))
+    if others:
+        log.warning("%s holds one grid, so wrote %s", suffix, _numbered_files(first, others))
     return lost
+
+
+def _numbered_files(first: Path, others: Sequence[Path]) -> str:
+    span = " to ".join(map(name_of, dict.fromkeys([others[0], others[-1]])))
+    skipped = others[-1].stem != f"{first.stem}-{len(others) + 1}"
+    return f"{len(others) + 1} files: {name_of(first)} and {span}" + ", skipping names in use" * skipped
 
 
 def _write_sheet(items: Iterable[Grid | Puzzle], path: FilePath) -> set[str]:

@@ -9,7 +9,7 @@ from crossgrid.errors import InputError
 from crossgrid.formats.source import Note
 from crossgrid.formats.squares import as_letters, as_text
 from crossgrid.formats.text.finding import find_tables
-from crossgrid.formats.text.prose import DECORATION, HEADER
+from crossgrid.formats.text.prose import DECORATION, DIVIDER, HEADER
 from crossgrid.formats.text.rows import BRACKETED
 from crossgrid.formats.text.symbols import CROSSES, Legend, legend_of, place_of
 from crossgrid.formats.text.tables import Table
@@ -46,6 +46,11 @@ def grid_text(item: Grid | Puzzle) -> str:
         letters = {cell: text if text in bare else f"[{text}]" for cell, text in item.letters.items()}
         return draw_plain(replace(grid._figures()[0], letters=letters))
     return draw_plain(grid._figures()[0]) if grid.bars_right or grid.bars_below else str(grid)
+
+
+def gap_before(item: Grid | Puzzle) -> str:
+    """What parts a grid from the one above. Single rows need a rule, or they read as one grid."""
+    return f"\n{DIVIDER}\n\n" if grid_of(item).height == 1 else "\n"
 
 
 def _pattern(table: Table, legend: Legend) -> tuple[str, ...]:

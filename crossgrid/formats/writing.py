@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from crossgrid.drawing.figure import Figure
-from crossgrid.formats.grid_text import grid_text
+from crossgrid.formats.grid_text import gap_before, grid_text
 from crossgrid.formats.puzzle_json import json_line
 from crossgrid.formats.reading import format_of, parse
 from crossgrid.grid import Grid, Run
@@ -19,7 +19,7 @@ FEATURES = ("letters", "bars", "circles", "clues", "title", "author", "copyright
 
 def listed_bytes(item: Grid | Puzzle, suffix: str, is_first: bool) -> bytes:
     """The next item of a text or JSON file."""
-    text = json_line(item) if suffix in JSONS else ("" if is_first else "\n") + grid_text(item)
+    text = json_line(item) if suffix in JSONS else ("" if is_first else gap_before(item)) + grid_text(item)
     return text.encode() + b"\n"
 
 

@@ -94,6 +94,11 @@ def test_a_rebus_shrinks_to_fit():
     assert size("A") > size("ART") > size("WWW") > size("HEART")
 
 
+def test_a_contact_sheet_is_no_wider_than_a_page():
+    sheet = Image.open(io.BytesIO(draw_png([Figure(15, 15)] * 12)))
+    assert 2000 < sheet.width <= 4200
+
+
 def test_a_letter_that_the_font_lacks_is_reported(caplog):
     draw_png([Figure(1, 2, letters={(0, 0): "A", (0, 1): "𓀀"})])
     assert "cannot draw 𓀀:" in caplog.text

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from crossgrid.errors import InputError
 from crossgrid.formats.source import Note
 from crossgrid.formats.text.boxes import TO_ASCII, is_border, read_barred
-from crossgrid.formats.text.prose import HEADER, Model, is_prose, model_of
+from crossgrid.formats.text.prose import Model, is_labelled, is_prose, model_of
 from crossgrid.formats.text.rows import Blanks, Row, blanks_of, split_row
 from crossgrid.formats.text.tables import Table, across_blank_lines, without_padding
 from crossgrid.grid import MAX_SIDE
@@ -22,6 +22,8 @@ MAX_LINE_LENGTH = 20 * MAX_SIDE
 MAX_PARAGRAPH = 2 * MAX_SIDE + 100
 MAX_PARAGRAPH_CELLS = 3 * MAX_SIDE**2
 SAMPLE_LINES = 200
+# So few cells, beside something wider, are a margin and not a grid.
+MARGIN_WIDTH = 2
 INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufe0e\ufe0f\ufeff\x1a]")
 
 
@@ -139,6 +141,13 @@ def _side_by_side(lines: list[_Line], heading: list[str]) -> Iterator[Table]:
         yield Table(rows, numbers, heading)
         return
     spans = list(pairwise([0, *first.gaps, len(first.cells)]))
+    if len(rows) > MARGIN_WIDTH >= first.gaps[0] and spans[1][1] - spans[1][0] > MARGIN_WIDTH:
+        raise InputError(
+            f"line {numbers[0]}: {''.join(first.cells[: first.gaps[0]])!r} stands apart from its row: "
+            "remove any row numbers, bullets or quotation marks"
+        )
+    if len(rows) == 1 and not first.has_wide_gaps:
+        raise InputError(f"line {numbers[0]} has gaps between its cells: give each row a line of its own")
     if not first.has_wide_gaps and any(right - left != len(rows) for left, right in spans):
         raise InputError(
             f"line {numbers[0]}: cannot tell one grid from several side by side: "
@@ -166,7 +175,7 @@ def _require_alike(lines: list[_Line]) -> None:
 
 def _note_prose(prose: list[_Line], note: Note) -> None:
     """No line is passed over in silence, unless it says what it is."""
-    if unlabelled := [line for line in prose if not HEADER.fullmatch(line.row.text.strip())]:
+    if unlabelled := [line for line in prose if not is_labelled(line.row)]:
         first, others = unlabelled[0], len(unlabelled) - 1
         more = f" and {others:,} more" if others else ""
         note(f"read line {first.number} ({first.row.text.strip()[:40]!r}){more} as text, not as cells")

@@ -10,6 +10,8 @@ from crossgrid.grid import BLOCK, WHITE
 
 HEADER = re.compile(r"([^\W\d_][\w -]{1,30}):(?:\s+(.*))?")
 RULE = re.compile(r"([-=_~*])\1{2,}")
+# The rule that is written between grids of one row.
+DIVIDER = "==="
 # A size, a date or a serial number.
 NUMBERS = re.compile(r"(?:# ?)?\d+(?:[ ,;\txX×/:-]+\d+)*[.):]?")
 DECORATION = re.compile(r"^[-=_~*#/%]+ | [-=_~*#]+$")
@@ -55,6 +57,12 @@ def model_of(rows: Sequence[Row]) -> Model | None:
     alike = [row for row in candidates if row.layout == layout]
     alike = [row for row in alike if not _is_capitalised(row)] or alike
     return Model(alike[0], len(alike), frozenset(cell for row in alike for cell in row.cells))
+
+
+def is_labelled(row: Row) -> bool:
+    """Whether the line itself says that it is not a row."""
+    text = row.text.strip()
+    return bool(HEADER.fullmatch(text)) or text == DIVIDER
 
 
 def is_prose(row: Row, model: Model | None, *, is_first: bool, is_apart: bool) -> bool:

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from itertools import chain
 
 from crossgrid.drawing.terminal import ROOK
@@ -23,7 +23,7 @@ BOXED_MARKS = frozenset(f"[{mark}]" for mark in BLOCK + WHITE + UNDECIDED + "■
 
 def legend_of(tables: Sequence[Table], block: str | None, note: Note) -> Legend:
     """One legend for a whole file, since a grid with no blocks does not show which symbol they have."""
-    counts = Counter(chain.from_iterable(cells for table in tables for cells in table.rows))
+    counts = _symbol_counts(tables)
     _require_unboxed(tables, counts.keys() & BOXED_MARKS)
     legend = {UNDECIDED: UNDECIDED} if UNDECIDED in counts and block != UNDECIDED else {}
     bare = (symbol for symbol, _ in counts.most_common() if not BRACKETED.fullmatch(symbol))
@@ -50,15 +50,24 @@ def legend_of(tables: Sequence[Table], block: str | None, note: Note) -> Legend:
     return legend
 
 
-def place_of(tables: Sequence[Table], symbols: Collection[str]) -> tuple[str, str]:
+def place_of(tables: Sequence[Table], symbols: set[str]) -> tuple[str, str]:
     """Where the first of the symbols stands, and which it is."""
     return next(
         (f"line {number}, cell {place}", cell)
         for table in tables
         for number, cells in zip(table.lines, table.rows, strict=True)
+        if not symbols.isdisjoint(cells)
         for place, cell in enumerate(cells, 1)
         if cell in symbols
     )
+
+
+def _symbol_counts(tables: Sequence[Table]) -> Counter[str]:
+    """A long list of grids repeats its rows, so each is counted once."""
+    counts: Counter[str] = Counter()
+    for cells, times in Counter(chain.from_iterable(table.rows for table in tables)).items():
+        counts.update(cells if times == 1 else {cell: n * times for cell, n in Counter(cells).items()})
+    return counts
 
 
 def _is_letters(symbol: str) -> bool:

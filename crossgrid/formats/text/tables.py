@@ -71,6 +71,8 @@ def _regrouped(pieces: list[Table], note: Note) -> list[Table]:
     is_stacked = all(above.lines[-1] < below.lines[0] for above, below in pairwise(pieces))
     if len(pieces) == 1 or not is_stacked or any(piece.bars_right or piece.bars_below for piece in pieces):
         return pieces
+    if heights == {1} and all(piece.heading for piece in pieces[1:]):
+        return pieces
     if heights == {1}:
         tables = _double_spaced(pieces)
     elif len(heights) > 1:
