@@ -149,7 +149,9 @@ def _table(cells: CellCounts) -> list[list[str | None]]:
 
 def _print_cells(cells: CellCounts) -> None:
     if on_terminal():
+        print("percentage of the placements that use each cell")
         print_figure(cells._figures()[0])
+        print("\nnumber of the placements that use each cell")
     width = len(str(max(cells.counts.values(), default=0)))
     for row in _table(cells):
         print(*((text or BLOCK).rjust(width) for text in row))

@@ -21,6 +21,7 @@ SEPARATOR = r"""[\s,;|()\[\]{}"']"""
 NAMED_CELL = r"r ?([0-9]{1,9}) ?c ?([0-9]{1,9})"
 PAIR = rf"([0-9]{{1,9}}){SEPARATOR}+([0-9]{{1,9}})"
 CELL = re.compile(rf"(?:{NAMED_CELL}|(?<![0-9]){PAIR})(?![0-9])", re.IGNORECASE)
+NUMBERED_ROW = re.compile(r'\s*"?[0-9]+"?\s*[,;\t]\s*"?[0-9]+"?\s*[,;\t]')
 DRAWN_ROW = re.compile(rf"(?=.*[.{ROOK_SYMBOLS}])[#.Rr{ROOK_SYMBOLS}\s,;|]+")
 
 
@@ -67,7 +68,8 @@ def _parse(text: str, grid: Grid, origin: int, block: str | None) -> list[list[C
     if text.lstrip().startswith("[") and not re.search(r"[^0-9\s,\[\]]", text):
         text = " ".join(text.split())  # an indented JSON list has a line for each number
     lines = re.sub(r"(?<=[0-9])\.0+\b", "", text).splitlines()  # spreadsheets write 2.0
-    if re.search(r"\d\W*$", text[-200:].rstrip()) and not any(map(DRAWN_ROW.fullmatch, lines)):
+    is_listed = re.search(r"\d\W*$", text[-200:].rstrip()) or any(map(NUMBERED_ROW.match, lines[:3]))
+    if is_listed and not any(map(DRAWN_ROW.fullmatch, lines)):
         return [list(_listed_cells(lines, origin))]
     marked = parse_puzzles(re.sub(f"[{ROOK_SYMBOLS}]", ROOK, text), block=block)
     return [_marked_cells(puzzle, grid) for puzzle in marked]
@@ -99,10 +101,12 @@ def _lists_cells(line: str) -> bool:
 
 def _is_title(line: str) -> bool:
     """Words, and no number that stands alone as in a damaged row of a table."""
-    fields = re.split(r"[,;\t]", line)
-    return bool(re.search(r"[^\W\d]{2}|^\D+$", line)) and not any(
-        field.strip(' "').isdigit() for field in fields
-    )
+    return bool(re.search(r"[^\W\d]{2}|^\D+$", line)) and not any(map(str.isdigit, _fields(line)))
+
+
+def _fields(line: str) -> list[str]:
+    """The line as a row of a spreadsheet, less its empty cells."""
+    return [text for field in re.split(r"[,;\t]", line) if (text := field.strip(' "'))]
 
 
 def _listed_cells(lines: list[str], origin: int) -> Iterator[Cell]:
@@ -117,6 +121,10 @@ def _listed_cells(lines: list[str], origin: int) -> Iterator[Cell]:
                 yield row - first, col - first
         elif re.search(r"\bcol(umn)?\W+row\b", line, re.IGNORECASE):
             raise InputError(f"line {number}: give each cell's row before its column")
+        elif (names := _fields(line.lower())) in (["x", "y"], ["y", "x"]):
+            raise InputError(f"line {number}: x and y could be either way round: head the columns row,col")
+        elif len(names) > 2 and ({"row", "r"} & {*names} or NUMBERED_ROW.match(line)):
+            raise InputError(f"line {number} has {len(names)} columns: keep only each rook's row and column")
         elif re.search(r"\w", line) and (started or not _is_title(line)):
             raise InputError(
                 f"line {number}: cannot read {line.strip()[:40]!r} as cells, such as 0,2 or r1c3"
