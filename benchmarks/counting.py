@@ -70,9 +70,9 @@ def compare_engines(cap: float) -> None:
     }
     if counter_installed():
         peers["Ganak, with its process"] = partial(by_ganak, cap)
-    for peer in peers.values():
-        peer(3)  # imports
-    print(f"| side | grids without connectivity | sweep, one core | {' | '.join(peers)} |")
+    for peer in partial(by_engine, "frontier", 600), *peers.values():
+        peer(7)  # imports
+    print(f"\n| side | grids without connectivity | sweep, one core | {' | '.join(peers)} |")
     print("|---" * (3 + len(peers)) + "|")
     running = set(peers)
     for side in range(7, 14):
@@ -99,7 +99,7 @@ def timed(job: Callable[[int], Count], side: int) -> tuple[float, Count]:
 
 def show_growth(largest: int, yardstick: str | None) -> None:
     beside = " yardstick seconds | CPU seconds | MB | time ratio |" if yardstick else ""
-    print(f"\n| side | grids | seconds | CPU seconds | MB |{beside}\n{'|---' * (9 if yardstick else 5)}|")
+    print(f"| side | grids | seconds | CPU seconds | MB |{beside}\n{'|---' * (9 if yardstick else 5)}|")
     for side in range(12, largest + 1):
         ours = crossgrid("count", side)
         line = f"| {side} | {int(ours.output):,} | {ours} |"
@@ -118,14 +118,15 @@ def show_jobs() -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--largest", type=int, default=16, help="the largest side to sweep")
+    parser.add_argument("--largest", type=int, default=15, help="the largest side to sweep")
     parser.add_argument("--cap", type=float, default=8, help="the seconds that a solver gets for each size")
     parser.add_argument("--yardstick", help="a program to time beside the sweep")
     args = parser.parse_args()
-    count_grids(7, engine="frontier")  # compiles the kernels
-    compare_engines(args.cap)
+    crossgrid("count", 7, "--engine", "frontier")  # compiles the kernels
     show_growth(args.largest, args.yardstick)
     show_jobs()
+    # Last, as it makes this process large, and a child's peak memory starts from its parent's.
+    compare_engines(args.cap)
 
 
 if __name__ == "__main__":
