@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Literal
 
 from crossgrid.drawing.figure import Cell as Cell
@@ -153,15 +154,14 @@ class Grid(Drawable):
         return {direction: tuple(sorted(self._scan(direction))) for direction in DIRECTIONS}
 
     def _scan(self, direction: Direction) -> Iterator[Run]:
-        bars = self.bars_right if direction == "across" else self.bars_below
-        for line in lines_of(self.shape, direction):
-            run: list[Cell] = []
-            for cell in line:
-                if cell in self.white:
-                    run.append(cell)
-                if run and (cell not in self.white or cell in bars or cell == line[-1]):
-                    yield tuple(run)
-                    run = []
+        across = direction == "across"
+        bars = self.bars_right if across else self.bars_below
+        texts = self.rows if across else map("".join, zip(*self.rows, strict=True))
+        for line, text in zip(lines_of(self.shape, direction), texts, strict=True):
+            for stretch in re.finditer(r"\.+", text):
+                start, end = stretch.span()
+                breaks = [i + 1 for i in range(start, end - 1) if line[i] in bars] if bars else []
+                yield from (line[first:stop] for first, stop in pairwise([start, *breaks, end]))
 
     def _figures(self) -> Sequence[Figure]:
         return [Figure(*self.shape, self.blocks, self.bars_right, self.bars_below, self.numbers)]

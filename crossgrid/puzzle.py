@@ -50,4 +50,8 @@ class Puzzle(Drawable):
 
 def grid_of(value: Grid | Puzzle) -> Grid:
     """Lets a function that needs only the pattern take either."""
+    if not isinstance(value, Grid | Puzzle):
+        raise InputError(
+            f"expected a Grid or a Puzzle, not {type(value).__name__}: use Grid(rows) or read_puzzle(path)"
+        )
     return value.grid if isinstance(value, Puzzle) else value

@@ -123,6 +123,8 @@ def rules_in_force(rules: Rules, shape: Shape) -> list[str]:
 
 def require_applicable(rules: Rules, shape: Shape) -> None:
     """Refuses rules that mean nothing on a grid of this shape."""
+    if not isinstance(rules, Rules):
+        raise InputError(f'expected Rules, not {type(rules).__name__}: write Rules("british") for a profile')
     require_fit(rules.symmetry, shape)
     if rules.pattern and (drawn := (len(rules.pattern), len(rules.pattern[0]))) != shape:
         raise InputError(f"the pattern is {drawn[0]}x{drawn[1]}, but the grid is {shape[0]}x{shape[1]}")

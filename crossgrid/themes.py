@@ -7,6 +7,7 @@ from dataclasses import KW_ONLY, dataclass
 from crossgrid.errors import require_whole
 from crossgrid.grid import MAX_SIDE, Cell, Shape
 from crossgrid.letters import grid_letters
+from crossgrid.rules import Rules
 from crossgrid.symmetry import SYMMETRIES, moved
 
 MAX_THEMES = 100
@@ -59,11 +60,13 @@ def slot_classes(shape: Shape, symmetry: str, length: int) -> list[list[Cell]]:
     return sorted(map(sorted, classes))
 
 
-def length_obstacle(shape: Shape, symmetry: str, themes: Sequence[Theme]) -> tuple[list[Theme], str] | None:
+def length_obstacle(shape: Shape, rules: Rules, themes: Sequence[Theme]) -> tuple[list[Theme], str] | None:
     """Themes that can be seen not to fit from their lengths alone, and why."""
-    loners = []
+    symmetry, loners = rules.symmetry, []
     for length, group in by_length(themes).items():
         classes = slot_classes(shape, symmetry, length)
+        if length < rules.min_length:
+            return group, f"{length} letters are under the minimum length of {rules.min_length}"
         if not classes:
             return group, f"{length} letters do not fit in {shape[1]} columns"
         sizes = {len(slots) for slots in classes}

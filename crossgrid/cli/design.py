@@ -3,15 +3,18 @@
 import re
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable
+from pathlib import Path
 
 from crossgrid.cli.emit import require_output, save
 from crossgrid.cli.options import add_options, add_rules, rules_from, set_command
 from crossgrid.cli.output import Status, on_terminal, print_figure, print_json, say
 from crossgrid.cli.progress import progress_bar
 from crossgrid.errors import InputError
-from crossgrid.formats.files import write_puzzles
+from crossgrid.formats.files import write_picture, write_puzzles
 from crossgrid.formats.grid_text import grid_text
 from crossgrid.formats.puzzle_json import puzzle_json
+from crossgrid.formats.writing import PICTURES
 from crossgrid.grids.design import DEFAULT_SECONDS, MEASURES, Design, design_grids
 from crossgrid.themes import Theme
 
@@ -68,10 +71,18 @@ def run(args: Namespace) -> Status:
             )
     finally:
         if args.output is not None:
-            save((design.puzzle for design in found), args.output, write_puzzles)
+            save(found, args.output, _write)
     if result.explanation:
         say(f"{'' if result.status == 'found' else f'{result.status}: '}{result.explanation}")
     return STATUSES[result.status]
+
+
+def _write(designs: Iterable[Design], path: str) -> None:
+    """A picture also shows the theme slots and the statistics."""
+    if Path(path).suffix.lower() in PICTURES:
+        write_picture(designs, path)
+    else:
+        write_puzzles((design.puzzle for design in designs), path)
 
 
 def _theme(text: str) -> Theme:

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from crossgrid.cli.output import on_terminal, print_figure, print_json
 from crossgrid.formats.files import require_writable, write_puzzles
-from crossgrid.formats.grid_text import grid_text
+from crossgrid.formats.grid_text import gap_before, grid_text
 from crossgrid.formats.puzzle_json import puzzle_json
 from crossgrid.grid import Grid
 from crossgrid.puzzle import Puzzle
@@ -36,7 +36,7 @@ def emit_grids(items: Iterable[Grid | Puzzle], args: Namespace) -> None:
         if args.json:
             continue
         if index:
-            print()
+            print(end=gap_before(item))
         if drawn:
             print_figure(replace(item._figures()[0], caption=""))
         else:

@@ -1,7 +1,7 @@
 """A progress bar on the terminal."""
 
 import sys
-import time
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -20,22 +20,22 @@ def progress_bar(*, streaming: bool = False) -> Iterator[Progress | None]:
     if not sys.stderr.isatty() or (streaming and sys.stdout.isatty()):
         yield None
         return
-    started = time.monotonic()
-    bar: rich.progress.Progress | None = None
+    bar = _new_bar()
+    task_id = bar.add_task("working", total=None, left="")
+    # A quick job shows no bar; a slow one shows it even if it has yet to report.
+    timer = threading.Timer(QUIET_SECONDS, bar.start)
 
     def update(task: str, done: float) -> None:
-        nonlocal bar
-        if bar:
-            bar.update(bar.task_ids[0], description=task, completed=done)
-        elif time.monotonic() - started > QUIET_SECONDS:
-            bar = _new_bar()
-            bar.add_task(task, total=1)
-            bar.start()
+        total, left = (1, "left") if done else (None, "")
+        bar.update(task_id, description=task, completed=done, total=total, left=left)
 
+    timer.start()
     try:
         yield update
     finally:
-        if bar:
+        timer.cancel()
+        timer.join()
+        if bar.live.is_started:
             bar.stop()
 
 
@@ -48,7 +48,7 @@ def _new_bar() -> "rich.progress.Progress":
         progress.BarColumn(),
         progress.TaskProgressColumn(),
         progress.TimeRemainingColumn(),
-        progress.TextColumn("left"),
+        progress.TextColumn("{task.fields[left]}"),
         console=Console(stderr=True),
         transient=True,
         redirect_stdout=False,

@@ -7,6 +7,7 @@ from typing import Generic, Self, TypeVar
 from crossgrid.encodings.formula import Clause, Formula, Sum
 from crossgrid.errors import InputError
 from crossgrid.grid import Cell
+from crossgrid.resources import Deadline
 
 T = TypeVar("T", covariant=True)
 Model = Sequence[int]  # model[v - 1] is v or -v
@@ -66,12 +67,12 @@ class Objective:
         )
 
 
-def as_cnf(encoding: Encoding[T]) -> Encoding[T]:
+def as_cnf(encoding: Encoding[T], deadline: Deadline = Deadline()) -> Encoding[T]:
     """The same encoding with its sums spelled out as clauses."""
     if not encoding.sums:
         return encoding
     formula = Formula(encoding.variables)
-    formula.spell_out(encoding.sums)
+    formula.spell_out(encoding.sums, deadline)
     return replace(
         encoding, variables=formula.variables, clauses=[*encoding.clauses, *formula.clauses], sums=()
     )

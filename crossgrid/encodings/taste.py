@@ -15,10 +15,11 @@ from crossgrid.encodings.connectivity import NoBottleneck
 from crossgrid.encodings.encoding import Encoding
 from crossgrid.encodings.formula import Clause
 from crossgrid.encodings.grids import encoding_of, word_literals
-from crossgrid.grid import BLOCK, DIRECTIONS, WHITE, Direction, Grid
+from crossgrid.grid import BLOCK, DIRECTIONS, WHITE, Direction, Grid, lines_of
 from crossgrid.rules import Bounds, is_british
 
 Clauses = Iterator[Clause]
+MOST_CELLS_TO_TALLY = 1000  # a tally's clauses grow as the square of this
 
 
 @dataclass(frozen=True)
@@ -35,10 +36,10 @@ def with_wishes(draft: Draft) -> tuple[Encoding[Grid], list[int]]:
     formula, rules, switches = draft.board.formula, draft.brief.rules, []
     for wish in _british(draft) if is_british(rules) else _american(draft):
         with formula.switched() as switch:
-            if isinstance(wish, Tally):
-                formula.bound(wish.literals, wish.bounds.least, wish.bounds.most)
-            else:
+            if not isinstance(wish, Tally):
                 formula.add(wish)
+            elif len(draft.board.cells) <= MOST_CELLS_TO_TALLY:
+                formula.bound(wish.literals, wish.bounds.least, wish.bounds.most)
         switches.append(switch)
     if is_british(rules):
         return encoding_of(draft.board, rules), switches
@@ -73,6 +74,7 @@ def _american(draft: Draft) -> list[Wish]:
         _theme_rows_apart(draft, 3),
         _at_most(long_fill, 0.11 * words),
         _at_most(_unthemed_runs(draft, 12, ["down"]), 0),
+        _no_strip_along_the_edge(board),
         _at_most(cheaters, cells / 100),
         _at_most(threes, 0.21 * words),
         _at_most(long_fill, 0.06 * words),
@@ -123,6 +125,16 @@ def _no_patch(board: Board, colour: str, *sizes: tuple[int, int]) -> Clauses:
         for top, left in product(range(board.shape[0] - height + 1), range(board.shape[1] - width + 1)):
             patch = product(range(top, top + height), range(left, left + width))
             yield [-board.white(cell) if colour == WHITE else board.white(cell) for cell in patch]
+
+
+def _no_strip_along_the_edge(board: Board) -> Clauses:
+    """To a constructor, each block of such a strip is a cheater."""
+    for direction in DIRECTIONS:
+        lines = lines_of(board.shape, direction)
+        for edge in lines[0], lines[-1]:
+            yield from (
+                [board.white(cell) for cell in edge[first : first + 3]] for first in range(len(edge) - 2)
+            )
 
 
 def _lattice(board: Board) -> Clauses:

@@ -83,7 +83,7 @@ def design_grids(
     brief = Brief(shape_of(size), rules, [t if isinstance(t, Theme) else Theme(t) for t in given])
     _require_valid(brief, n, maximize, minimize)
     resources = allot(timeout=timeout, jobs=jobs, progress=progress)
-    if obstacle := length_obstacle(brief.shape, rules.symmetry, brief.themes):
+    if obstacle := length_obstacle(brief.shape, rules, brief.themes):
         return DesignResult(
             status="impossible", conflict=(theme_demand(obstacle[0]),), explanation=obstacle[1]
         )
@@ -102,7 +102,9 @@ def _require_valid(brief: Brief, n: int, maximize: str | None, minimize: str | N
         require_choice("measure", goal, MEASURES)
     for theme in brief.themes:
         if theme.row is not None and theme.row >= brief.shape[0]:
-            raise InputError(f"{theme} is on row {theme.row + 1}, but there are {brief.shape[0]} rows")
+            raise InputError(
+                f"the theme entry {theme} is on row {theme.row + 1}, but there are {brief.shape[0]} rows"
+            )
 
 
 class _Job:
@@ -121,9 +123,9 @@ class _Job:
 
     def run(self, n: int, chance: random.Random) -> DesignResult:
         encoding, wishes = (self._plain, []) if self._objective else with_wishes(self._draft)
-        with open_session(encoding, self._resources.deadline) as session:
-            designer = Designer(self._draft, self._plain, session, wishes, self._resources)
-            try:
+        try:
+            with open_session(encoding, self._resources.deadline) as session:
+                designer = Designer(self._draft, self._plain, session, wishes, self._resources)
                 while len(self._designs) < n and (model := designer.find(chance)):
                     if self._objective:
                         self._optimise(designer.encoding, self._objective, model, chance.randrange(2**31))
@@ -131,10 +133,10 @@ class _Job:
                         self._keep(model, optimal=False)
                     designer.avoid(self._designs[-1].puzzle.grid)
                     self._resources.progress(f"{len(self._designs)} designed", len(self._designs) / n)
-            except OutOfTime:
-                return self._result("unfinished", self._shortfall(n))
-            if not self._designs:
-                return _impossible(*designer.conflict())
+                if not self._designs:
+                    return _impossible(*designer.conflict())
+        except OutOfTime:
+            return self._result("unfinished", self._shortfall(n))
         few = f"no grid differs enough from the {len(self._designs)} found"
         return self._result("found", few if len(self._designs) < n else "")
 

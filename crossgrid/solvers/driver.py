@@ -63,14 +63,14 @@ def _require_valid(engine: str, limit: int | None) -> None:
 def _solutions(
     encoding: Encoding[T], engine: str, resources: Resources, limit: float
 ) -> Generator[T, None, Count]:
-    if engine == "sat":
-        encoding = as_cnf(encoding)
-    if encoding.split:
-        answers = _answers_by_cubes(encoding, engine, resources, limit)
-    else:
-        answers = answers_of(encoding, engine, Cube(), resources.deadline)
     found = 0
     try:
+        if engine == "sat":
+            encoding = as_cnf(encoding, resources.deadline)
+        if encoding.split:
+            answers = _answers_by_cubes(encoding, engine, resources, limit)
+        else:
+            answers = answers_of(encoding, engine, Cube(), resources.deadline)
         with closing(answers):
             for solution in map(encoding.decode, answers):
                 found += 1

@@ -12,6 +12,7 @@ from pysat.solvers import Cadical195, Minisat22
 from crossgrid.encodings.encoding import Encoding, Model
 from crossgrid.resources import Deadline
 
+CLAUSES_PER_SLICE = 50_000
 CONFLICTS_PER_SLICE = 2000
 CONFLICTS_PER_CUT = 100  # what a round of cuts is charged
 
@@ -21,14 +22,16 @@ class TooHard(Exception):
 
 
 @contextmanager
-def open_solver(encoding: Encoding[object]) -> Iterator[Any]:
+def open_solver(encoding: Encoding[object], deadline: Deadline) -> Iterator[Any]:
     """MiniSat, kept warm between models, is fastest on many easy solutions; CaDiCaL on a few hard ones."""
     with Minisat22(warm_start=True) if encoding.split else Cadical195() as solver:
         # A model omits trailing variables that no clause mentions.
         last = max(encoding.variables, 1)
         solver.add_clause([last, -last])
-        for clause in encoding.clauses:
-            solver.add_clause(clause)
+        for first in range(0, len(encoding.clauses), CLAUSES_PER_SLICE):
+            deadline.check()
+            for clause in encoding.clauses[first : first + CLAUSES_PER_SLICE]:
+                solver.add_clause(clause)
         if encoding.split:
             # Trying white first meets far fewer disconnected grids.
             solver.set_phases(encoding.split)
@@ -74,7 +77,7 @@ def next_model(
 def answers(
     encoding: Encoding[object], cube: Sequence[int], given: Iterable[Model], deadline: Deadline
 ) -> Generator[Model, None, None]:
-    with open_solver(encoding) as solver:
+    with open_solver(encoding, deadline) as solver:
         for literal in cube:
             solver.add_clause([literal])
         for answer in given:

@@ -68,8 +68,8 @@ class Session:
 
 @contextmanager
 def open_session(encoding: Encoding[object], deadline: Deadline) -> Iterator[Session]:
-    encoding = replace(as_cnf(encoding), split=())
-    with open_solver(encoding) as solver:
+    encoding = replace(as_cnf(encoding, deadline), split=())
+    with open_solver(encoding, deadline) as solver:
         yield Session(solver, encoding, deadline)
 
 

@@ -105,7 +105,12 @@ def test_conflicts_are_real_and_smallest(seed, either_solver):
 
 @pytest.mark.parametrize(
     ("themes", "cause"),
-    [([10], "sets of 2"), ([11, 13], "only one can sit in the centre"), ([16, 16], "do not fit in 15")],
+    [
+        ([10], "sets of 2"),
+        ([11, 13], "only one can sit in the centre"),
+        ([16, 16], "do not fit in 15"),
+        ([2, 2], "minimum length of 3"),
+    ],
 )
 def test_lengths_that_cannot_pair_are_explained(themes, cause):
     result = design_grids(15, themes=themes)
