@@ -12,6 +12,7 @@ from crossgrid.formats.source import Note
 from crossgrid.formats.squares import (
     Clue,
     Square,
+    as_letters,
     as_text,
     assemble,
     labelled_cells,
@@ -21,7 +22,7 @@ from crossgrid.formats.squares import (
     with_credits,
     with_enumeration,
 )
-from crossgrid.grid import BLOCK, DIRECTIONS, MAX_SIDE, Cell, Grid, lines_of
+from crossgrid.grid import BLOCK, DIRECTIONS, MAX_SIDE, WHITE, Cell, Grid, cell_name, lines_of
 from crossgrid.puzzle import Puzzle
 
 Document = dict[str, Any]
@@ -36,7 +37,7 @@ EMPTY = 0
 
 def parse_ipuz(text: str, note: Note) -> Puzzle:
     document = _document(text)
-    squares = _squares(document)
+    squares = _squares(document, note)
     puzzle = assemble(squares)
     # A diagramless puzzle's clues follow its solution, whatever is printed in the empty diagram.
     labels = {} if "diagramless" in str(document["kind"]) else labelled_cells(squares)
@@ -92,7 +93,7 @@ def _document(text: str) -> Document:
     return document
 
 
-def _squares(document: Document) -> list[list[Square]]:
+def _squares(document: Document, note: Note) -> list[list[Square]]:
     dimensions = expect(document.get("dimensions"), dict, "'dimensions'")
     height, width = (_side(dimensions, name) for name in ("height", "width"))
     diagram = _table(document, "puzzle", height, width)
@@ -105,7 +106,29 @@ def _squares(document: Document) -> list[list[Square]]:
     has_blocks = any(square.is_block for row in squares for square in row)
     if "diagramless" in str(document["kind"]) and not has_solution and not has_blocks:
         raise InputError("the puzzle is diagramless and has no solution, so its blocks are not known")
+    if "diagramless" not in str(document["kind"]):
+        _note_disputed_blocks(document, diagram, squares, note)
     return squares
+
+
+def _note_disputed_blocks(
+    document: Document, diagram: list[list[Any]], squares: list[list[Square]], note: Note
+) -> None:
+    """A block with a letter in the solution, or one that only the solution has."""
+    block = str(document.get("block", BLOCK))
+    disputed = [
+        (row, col)
+        for row, line in enumerate(squares)
+        for col, square in enumerate(line)
+        if square.is_block
+        and (
+            (square.letters != block and as_letters(square.letters))
+            or not _square(document, diagram[row][col], None).is_block
+        )
+    ]
+    if disputed:
+        more = f" and {len(disputed) - 1:,} more" * (len(disputed) > 1)
+        note(f"read {cell_name(disputed[0])}{more} as black, though 'puzzle' and 'solution' disagree")
 
 
 def _side(dimensions: Document, name: str) -> int:
@@ -131,6 +154,10 @@ def _square(document: Document, cell: object, answer: object) -> Square:
     block, empty = str(document.get("block", BLOCK)), document.get("empty", EMPTY)
     details = cell if isinstance(cell, dict) else {"cell": cell}
     label = details.get("cell", empty)
+    if label == WHITE and label not in (block, empty):
+        raise InputError(
+            "'puzzle' has a '.', which may be a block or a white cell: name it as 'block' or 'empty'"
+        )
     style = details.get("style")
     if isinstance(style, str):
         style = expect(document.get("styles", {}), dict, "'styles'").get(style)

@@ -71,6 +71,9 @@ def _puzzle(record: dict[str, Any]) -> Puzzle:
         raise InputError(
             f"this release reads version {VERSION} of the format, not {str(record['version'])[:40]!r}"
         )
+    if isinstance(size := record.get("size"), dict) and "cols" in size:
+        # Its 'grid' is one flat list of cells, with . for a block, and could pass for a single column.
+        raise InputError("this is XWord Info's JSON, which is not read: use the puzzle's .puz or .xd")
     rows = [expect(row, str, "each row of 'grid'") for row in expect(record.get("grid"), list, "'grid'")]
     grid = Grid(rows, _cells(record, "bars_right"), _cells(record, "bars_below"))
     circles = _cells(record, "circles")

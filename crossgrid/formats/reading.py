@@ -48,6 +48,8 @@ def format_of(data: bytes, suffix: str = "") -> Format:
         return "xd" if suffix == ".xd" else found
     if found != "text":
         raise InputError(f"the name ends in {suffix}, but the file is {NAMES[found]}: rename it")
+    if suffix in (".json", ".jsonl") and opening.startswith(b"["):
+        raise InputError('a grid in JSON is an object, such as {"grid": ["#..", "...", "..#"]}')
     advice = "" if suffix in (".puz", ".jpz") or b"\0" not in opening else "; save it as UTF-8"
     raise InputError(f"not a {suffix} file: it does not begin as one does{advice}")
 

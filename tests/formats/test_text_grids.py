@@ -52,7 +52,18 @@ LAYOUTS = {
     "ellipses": lambda rows: joined("", rows).replace("...", "…"),
     "spaces for white": lambda rows: joined("", rows).replace(".", " "),
 }
-TITLES = ["Monday", "Good luck!", "Puzzle #3", "my first grid", "GRID 1", "# a comment", "# 1", "Title: X", "5x5", "St. Ives, 2024"]
+TITLES = [
+    "Monday",
+    "Good luck!",
+    "Puzzle #3",
+    "my first grid",
+    "GRID 1",
+    "# a comment",
+    "# 1",
+    "Title: X",
+    "5x5",
+    "St. Ives, 2024",
+]
 
 
 @pytest.mark.parametrize("rows", [PATTERN, FILLED])
@@ -63,7 +74,9 @@ def test_each_layout_gives_the_same_grid(layout, rows):
 
 
 @pytest.mark.parametrize("rows", [PATTERN, FILLED])
-@pytest.mark.parametrize("layout", ["compact", "lower case", "spaces", "commas", "empty cells", "double-spaced", "ruled"])
+@pytest.mark.parametrize(
+    "layout", ["compact", "lower case", "spaces", "commas", "empty cells", "double-spaced", "ruled"]
+)
 def test_a_title_changes_nothing(layout, rows):
     for title, gap in product(TITLES, ["\n", "\n\n"]):
         assert shown(title + gap + LAYOUTS[layout](rows)) == [rows], title
@@ -107,7 +120,10 @@ def test_several_grids(text):
 
 
 def test_oblong_grids_that_add_up_to_a_square_stay_apart():
-    assert shown("......\n......\n......\n\n#.....\n......\n.....#") == [["......"] * 3, ["#.....", "......", ".....#"]]
+    assert shown("......\n......\n......\n\n#.....\n......\n.....#") == [
+        ["......"] * 3,
+        ["#.....", "......", ".....#"],
+    ]
 
 
 @pytest.mark.parametrize(("block", "white"), ["10", "01", "XO", "BW", ".#", "#~", "x.", "|-", ",.", "?!"])
@@ -129,7 +145,7 @@ def test_a_named_block_among_letters(block):
         ("X.#\n...\n#.X", None, ["X.#", "...", "#.X"]),
         ("#oo\nooo\noo#", None, ["#..", "...", "..#"]),
         ("#R2D\nAREA\nTEN#", None, ["#R2D", "AREA", "TEN#"]),
-("BOX\nARE\nTED", None, ["BOX", "ARE", "TED"]),
+        ("BOX\nARE\nTED", None, ["BOX", "ARE", "TED"]),
         ("CAT\n...\nDOG", None, ["CAT", "...", "DOG"]),
         ("R..\n.R.\n..R", None, ["R..", ".R.", "..R"]),
         ("000\n000\n000", "1", ["...", "...", "..."]),
@@ -167,14 +183,14 @@ def test_symbols(text, block, rows):
         ("XAT\nARE\nTEX", "line 1, cell 1: 'X' may be a block"),
         (",A,T\nA,R,E\nT,E,", "an empty cell may be a block"),
         ("... ...\n" * 6, "side by side"),
-("#,#,,,\n#,,,,\n,,,,", "empty cells along the edge of the 3x5 grid"),
-("1 # A T\n2 A R E\n3 T E #", "line 1, cell 1: '1' is in a column"),
-("[#] [.]\n[.] [.]", "line 1, cell 1: .* for letters only"),
-("MINI\n#...\n....\n....\n...#", "line 1 may be a title"),
-("A,B,C\n#,.,.\n.,.,.\n.,.,#", "line 1 may be a title"),
-("...\n...\n...\n\n..", "line 5 is a single row"),
-("#,.,.,Remarks\n.,.,.,good\n.,.,#,fair", "line 1, cell 4: 'Remarks' is in a column of words"),
-(",,\n#,,\n,,\n,,#\n,,", "empty cells along the edge of the 5x3 grid"),
+        ("#,#,,,\n#,,,,\n,,,,", "empty cells along the edge of the 3x5 grid"),
+        ("1 # A T\n2 A R E\n3 T E #", "line 1, cell 1: '1' is in a column"),
+        ("[#] [.]\n[.] [.]", "line 1, cell 1: .* for letters only"),
+        ("MINI\n#...\n....\n....\n...#", "line 1 may be a title"),
+        ("A,B,C\n#,.,.\n.,.,.\n.,.,#", "line 1 may be a title"),
+        ("...\n...\n...\n\n..", "line 5 is a single row"),
+        ("#,.,.,Remarks\n.,.,.,good\n.,.,#,fair", "line 1, cell 4: 'Remarks' is in a column of words"),
+        (",,\n#,,\n,,\n,,#\n,,", "empty cells along the edge of the 5x3 grid"),
         ("...\n...\n...\n\n...", "line 5: cannot tell whether"),
         ("1  #...\n2  ....\n3  ....\n4  ...#", "line 1: '1' stands apart"),
         ("-  #...\n-  ....\n-  ....\n-  ...#", "line 1: '-' stands apart"),
@@ -200,7 +216,9 @@ def test_refusals_name_the_cause(text, cause):
 def test_a_slip_in_any_row_is_an_error_with_its_line(rows, separator):
     for number, row in enumerate(rows):
         slips = [row[:place] + row[place + 1 :] for place in range(5)]
-        slips += [row[:place] + char + row[place + skip :] for place in range(5) for char in "!%" for skip in (0, 1)]
+        slips += [
+            row[:place] + char + row[place + skip :] for place in range(5) for char in "!%" for skip in (0, 1)
+        ]
         for slip in [*slips, row + "A", row + "."]:
             with pytest.raises(InputError, match=f"line {number + 1}"):
                 parse_puzzles(joined(separator, [*rows[:number], slip, *rows[number + 1 :]]))
@@ -223,10 +241,14 @@ def test_the_plain_form_reads_back():
     for _ in range(2000):
         puzzle = random_puzzle(rng)
         if puzzle.grid.entries or not (puzzle.grid.bars_right or puzzle.grid.bars_below):
-            assert parse_puzzles(grid_text(puzzle)) == [Puzzle(puzzle.grid, puzzle.letters)], grid_text(puzzle)
+            assert parse_puzzles(grid_text(puzzle)) == [Puzzle(puzzle.grid, puzzle.letters)], grid_text(
+                puzzle
+            )
 
 
-@pytest.mark.parametrize("text", ["#??\n?.?\n??#", "Pins\n■ ? ?\n? a ?\n? ? ■", "X,?,?\n?,.,?\n?,?,X", "#??\n\n?_?\n\n??#"])
+@pytest.mark.parametrize(
+    "text", ["#??\n?.?\n??#", "Pins\n■ ? ?\n? a ?\n? ? ■", "X,?,?\n?,.,?\n?,?,X", "#??\n\n?_?\n\n??#"]
+)
 def test_patterns(text, tmp_path):
     (tmp_path / "pins.txt").write_text(text, encoding="utf-8")
     assert read_pattern(tmp_path / "pins.txt") == ("#??", "?.?", "??#")
