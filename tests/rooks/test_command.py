@@ -74,6 +74,12 @@ def test_unreadable_placements_name_the_cause(tmp_path, text, cause):
         read(tmp_path, text)
 
 
+def test_placements_of_one_row_read_back(tmp_path):
+    (tmp_path / "row.txt").write_text(".#.")
+    drawn = run("rooks", "sample", "row.txt", "-n", 2).out
+    assert run("rooks", "check", "row.txt", "-", "--json", stdin=drawn).out.count('"valid"') == 2
+
+
 def test_mangled_placements_never_crash(tmp_path):
     random, statuses = Random(0), set()
     for _ in range(150):

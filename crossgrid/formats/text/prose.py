@@ -71,7 +71,8 @@ def is_prose(row: Row, model: Model | None, *, is_first: bool, is_apart: bool) -
     if model is None or HEADER.fullmatch(text):
         return True
     if RULE.fullmatch(text):
-        return text[0] not in model.symbols and (len(text) != model.width or WHITE in model.symbols)
+        could_be_white = text != DIVIDER and len(text) == model.width and WHITE not in model.symbols
+        return text[0] not in model.symbols and not could_be_white
     if NUMBERS.fullmatch(text) and not any(symbol.isdigit() for symbol in model.symbols):
         return row.layout != model.example.layout or model.height + 1 != model.width
     if not row.words or _is_drawn(row, model):
