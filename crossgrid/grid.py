@@ -7,8 +7,9 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Literal
 
+from crossgrid.drawing.drawable import Drawable
 from crossgrid.drawing.figure import Cell as Cell
-from crossgrid.drawing.figure import Drawable, Figure
+from crossgrid.drawing.figure import Figure
 from crossgrid.errors import InputError, require_whole
 
 Direction = Literal["across", "down"]

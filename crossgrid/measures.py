@@ -30,24 +30,28 @@ def cheaters(grid: Grid) -> set[Cell]:
 
 def asymmetric_cells(grid: Grid, symmetry: str) -> set[Cell]:
     """The cells whose colour or bars differ from their image's."""
-    joins = _joins(grid)
-    odd: set[Cell] = set()
-    for move in SYMMETRIES[symmetry]:
-        image = {cell: moved(cell, move, grid.shape) for cell in grid.white}
-        for cell in grid.white:
-            if image[cell] not in grid.white:
-                odd |= {cell, image[cell]}
-                continue
-            for other in joins[cell]:
-                if image[other] in grid.white and image[other] not in joins[image[cell]]:
-                    odd |= {cell, image[cell]}
-    return odd
+    return {cell for move in SYMMETRIES[symmetry] for pair in _mismatches(grid, move) for cell in pair}
 
 
 def symmetries(grid: Grid) -> list[str]:
     """Every named symmetry that the grid has."""
-    names = (name for name in SYMMETRIES if name != "none" and fits(name, grid.shape))
-    return [name for name in names if not asymmetric_cells(grid, name)]
+    possible = SYMMETRIES["all" if fits("all", grid.shape) else "both-mirrors"]
+    kept = {move for move in possible if not any(_mismatches(grid, move))}
+    return [name for name, moves in SYMMETRIES.items() if moves and moves <= kept]
+
+
+def _mismatches(grid: Grid, move: str) -> Iterator[tuple[Cell, Cell]]:
+    shape, white = grid.shape, grid.white
+    for block in grid.blocks:
+        if (image := moved(block, move, shape)) in white:
+            yield block, image
+    sides = [((row, col), (row, col + 1)) for row, col in grid.bars_right]
+    sides += [((row, col), (row + 1, col)) for row, col in grid.bars_below]
+    bars = {frozenset(pair) for pair in sides if white.issuperset(pair)}
+    for bar in bars:
+        images = [moved(cell, move, shape) for cell in bar]
+        if frozenset(images) not in bars:
+            yield from zip(bar, images, strict=True)
 
 
 def regions(grid: Grid) -> list[set[Cell]]:
@@ -68,7 +72,8 @@ def regions(grid: Grid) -> list[set[Cell]]:
 def splitting_cells(grid: Grid) -> set[Cell]:
     """The white cells whose loss would split their region."""
     joins = _joins(grid)
-    return {cell for region in regions(grid) for cell in _articulations(joins, min(region))}
+    depth: dict[Cell, int] = {}
+    return {cell for root in joins if root not in depth for cell in _articulations(joins, root, depth)}
 
 
 def _joins(grid: Grid) -> dict[Cell, list[Cell]]:
@@ -80,9 +85,9 @@ def _joins(grid: Grid) -> dict[Cell, list[Cell]]:
     return joins
 
 
-def _articulations(joins: dict[Cell, list[Cell]], root: Cell) -> Iterator[Cell]:
+def _articulations(joins: dict[Cell, list[Cell]], root: Cell, depth: dict[Cell, int]) -> Iterator[Cell]:
     """Hopcroft and Tarjan's search. Importing networkx for this would double the start-up of `check`."""
-    depth, highest_reach = {root: 0}, {root: 0}
+    depth[root], highest_reach = 0, {root: 0}
     path = [(root, iter(joins[root]))]
     branches_from_root = 0
     while path:

@@ -25,15 +25,20 @@ def moved(cell: Cell, move: str, shape: Shape) -> Cell:
     """The cell's image. `diagonal` reflects in the line from the top left corner to the bottom right."""
     row, col = cell
     far_row, far_col = shape[0] - 1 - row, shape[1] - 1 - col
-    return {
-        "half-turn": (far_row, far_col),
-        "left-right": (row, far_col),
-        "top-bottom": (far_row, col),
-        "clockwise": (col, far_row),
-        "anticlockwise": (far_col, row),
-        "diagonal": (col, row),
-        "antidiagonal": (far_col, far_row),
-    }[move]
+    match move:
+        case "half-turn":
+            return far_row, far_col
+        case "left-right":
+            return row, far_col
+        case "top-bottom":
+            return far_row, col
+        case "clockwise":
+            return col, far_row
+        case "anticlockwise":
+            return far_col, row
+        case "diagonal":
+            return col, row
+    return far_col, far_row
 
 
 def orbit(cell: Cell, symmetry: str, shape: Shape) -> set[Cell]:

@@ -17,7 +17,7 @@ from crossgrid.cli.output import (
 )
 from crossgrid.cli.progress import progress_bar
 from crossgrid.cli.rook_placements import grid_from, require_one_source, require_picture
-from crossgrid.drawing.figure import Drawable
+from crossgrid.drawing.drawable import Drawable
 from crossgrid.errors import InputError
 from crossgrid.formats.files import read_puzzles, write_picture
 from crossgrid.formats.source import name_of

@@ -1,7 +1,6 @@
 """What to draw, apart from how it is drawn."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 Cell = tuple[int, int]
@@ -24,16 +23,3 @@ class Figure:
     rooks: frozenset[Cell] = frozenset()
     heat: Mapping[Cell, float] = field(default_factory=dict)  # shares, from 0 to 1
     caption: str = ""
-
-
-class Drawable(ABC):
-    """A value that can be written as a picture and that shows itself in a notebook."""
-
-    @abstractmethod
-    def _figures(self) -> Sequence[Figure]: ...
-
-    def _repr_svg_(self) -> str | None:
-        from crossgrid.drawing.svg import draw_svg
-
-        figures = self._figures()
-        return draw_svg(figures) if figures else None

@@ -7,7 +7,8 @@ from itertools import count, islice
 from pathlib import Path
 from typing import TypeVar
 
-from crossgrid.drawing.figure import Drawable, Figure
+from crossgrid.drawing.drawable import Drawable
+from crossgrid.drawing.figure import Figure
 from crossgrid.errors import InputError
 from crossgrid.formats import writing
 from crossgrid.formats.grid_text import parse_patterns

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 
 from crossgrid import measures
 from crossgrid.checks import Violation, violations
-from crossgrid.drawing.figure import Drawable, Figure
+from crossgrid.drawing.drawable import Drawable
+from crossgrid.drawing.figure import Figure
 from crossgrid.grid import Cell, Grid
 from crossgrid.puzzle import Puzzle, grid_of
 from crossgrid.rules import Rules, require_applicable

@@ -8,7 +8,8 @@ from typing import Literal
 
 from crossgrid import measures
 from crossgrid.checks import violations
-from crossgrid.drawing.figure import Drawable, Figure
+from crossgrid.drawing.drawable import Drawable
+from crossgrid.drawing.figure import Figure
 from crossgrid.encodings.brief import Brief, Draft, draft_of, objective_of, theme_demand, theme_entries
 from crossgrid.encodings.encoding import Encoding, Model, Objective
 from crossgrid.encodings.grids import encoding_of

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Literal
 
-from crossgrid.drawing.figure import Drawable, Figure
+from crossgrid.drawing.drawable import Drawable
+from crossgrid.drawing.figure import Figure
 from crossgrid.grid import BLOCK, Cell
 from crossgrid.puzzle import Puzzle
 

@@ -8,7 +8,8 @@ from itertools import permutations
 from math import factorial
 from typing import TYPE_CHECKING
 
-from crossgrid.drawing.figure import Drawable, Figure
+from crossgrid.drawing.drawable import Drawable
+from crossgrid.drawing.figure import Figure
 from crossgrid.errors import require_whole
 from crossgrid.frontier.rook_sweep import sweep_count
 from crossgrid.resources import OutOfTime, Progress, Resources, allot

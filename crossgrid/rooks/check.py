@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from crossgrid.checks import Violation
-from crossgrid.drawing.figure import Drawable, Figure
+from crossgrid.drawing.drawable import Drawable
+from crossgrid.drawing.figure import Figure
 from crossgrid.errors import InputError
 from crossgrid.grid import DIRECTIONS, Cell, Grid, cell_name
 from crossgrid.puzzle import Puzzle, grid_of

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from crossgrid.drawing.figure import Drawable, Figure
+from crossgrid.drawing.drawable import Drawable
+from crossgrid.drawing.figure import Figure
 from crossgrid.frontier.rook_graph import Crowd, board_of, match_words
 from crossgrid.grid import DIRECTIONS, Direction, Grid, Run, cell_name
 from crossgrid.puzzle import Puzzle, grid_of

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from random import Random
 
-from crossgrid.drawing.figure import Drawable, Figure
+from crossgrid.drawing.drawable import Drawable
+from crossgrid.drawing.figure import Figure
 from crossgrid.encodings.rooks import rook_encoding
 from crossgrid.errors import require_choice, require_whole
 from crossgrid.frontier.rook_order import TooWide
