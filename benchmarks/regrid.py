@@ -197,9 +197,7 @@ def main() -> None:
     args = parser.parse_args()
     sets = load(args.corpus, args.puzzles)
     plain = {name: [p for p in puzzles if not any(needs(p).values())] for name, puzzles in sets.items()}
-    print(
-        "| puzzles | input | true grid first | true grid given | median s | worst s |\n|---|---|---|---|---|---|"
-    )
+    print("| puzzles | input | true grid first | true grid given | median s | worst s |\n" + "|---" * 6 + "|")
     for name, kind in product(sets, args.kinds):
         if puzzles := sets[name] if kind == "answers" else plain[name]:
             first, given, seconds = zip(

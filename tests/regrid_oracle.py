@@ -5,7 +5,7 @@ A board is a tuple of entries, each `(number, direction, cells)`. A list has `(n
 
 from collections import Counter
 from functools import cache
-from itertools import product
+from itertools import combinations, pairwise, product
 
 STEPS = {"across": (0, 1), "down": (1, 0)}
 
@@ -148,3 +148,25 @@ def _corrections(board, listed, slip):
             for entry in free:
                 if (entry[0] == number) != (entry[1] == way):
                     yield [*listed[:index], (*entry, word), *listed[index + 1 :]]
+
+
+def splits(text, parts):
+    for cuts in combinations(range(1, len(text)), parts - 1):
+        yield [text[start:end] for start, end in pairwise([0, *cuts, len(text)])]
+
+
+def rebus_fills(board, listed, unchecked_too):
+    """Each way to share the answers out among the board's cells, as a sorted list of (cell, letters)."""
+    if [entry[:2] for entry in board] != [answer[:2] for answer in listed]:
+        return
+    uses = Counter(cell for _, _, cells in board for cell in cells)
+    fills = [{}]
+    for (_, _, cells), (_, _, word) in zip(board, listed, strict=True):
+        fills = [
+            fill | dict(zip(cells, parts, strict=True))
+            for fill, parts in product(fills, splits(word, len(cells)))
+            if all(fill.get(cell, part) == part for cell, part in zip(cells, parts, strict=True))
+        ]
+    for fill in fills:
+        if unchecked_too or all(len(text) == 1 or uses[cell] == 2 for cell, text in fill.items()):
+            yield sorted(fill.items())

@@ -62,11 +62,13 @@ def ladder(listed: AnswerList, request: Request, *, verify: bool = False) -> lis
     if len(listed.answers) < VERY_FEW_ANSWERS:
         rungs = sorted(rungs + wide, key=lambda rung: bool(rung.slips))
     lopsided = replace(_framed(listed, last, _open_side), unchecked=1)
-    rungs += [
-        *wide,
-        *(rung for rung in _repairs(listed, lopsided, 1) if rung.slips[0] in ("letter", "label")),
-    ]
-    return list(dict.fromkeys(rungs))
+    rungs += [*wide, *(rung for rung in _repairs(listed, lopsided, 1) if not rung.reshapes)]
+    return sorted(dict.fromkeys(rungs), key=_is_too_easy)
+
+
+def _is_too_easy(rung: Assumptions) -> bool:
+    """With no symmetry or full checking to meet, a made-up entry mends almost any list, a sound one too."""
+    return rung.reshapes and rung.symmetry == "none" and rung.unchecked != 0
 
 
 def _framed(listed: AnswerList, last: Assumptions, side_of: Callable[[AnswerList], int]) -> Assumptions:

@@ -37,7 +37,9 @@ def read_back(layout: Layout, listed: AnswerList, numbering: Numbering) -> Readi
     letters = likely_letters(fillings, listed, letters)
     answered = [(f.entry, listed.answers[f.slot.answer]) for f in fillings if f.slot.answer is not None]
     clues = {(entry.number, entry.direction): answer.clue for entry, answer in answered if answer.clue}
-    puzzle = Puzzle(layout.grid, letters, clues=clues, title=listed.title, author=listed.author)
+    # A file that is written from the puzzle must not hide that it was repaired.
+    notes = " ".join(f"Repaired: {fault.message}." for fault in faults)
+    puzzle = Puzzle(layout.grid, letters, clues=clues, title=listed.title, author=listed.author, notes=notes)
     if len(faults) > assumed.most_slips or len(answered) != len(listed.answers):
         raise _unsound()
     return Reading(puzzle, faults)

@@ -166,7 +166,7 @@ def widen(result: Climb, loose: Assumptions, engine: str, budget: Budget, *, ado
 
 def look_for_unrepaired(result: Climb, loose: Assumptions, engine: str, budget: Budget) -> None:
     """A repair that reshapes the grid may only have tidied one that really is lopsided. Notes such a grid."""
-    if result.found and {"answer", "omission"} & {*result.found.rung.assumed.slips}:
+    if result.found and result.found.rung.assumed.reshapes:
         listed, repaired = result.found.rung.listed, result.found.rung.assumed
         lopsided = replace(loose, frame=repaired.frame, unchecked=(repaired.unchecked or 0) + 1)
         tried = _try(Rung(listed, lopsided), engine, 0, 0, budget)

@@ -1,14 +1,17 @@
 """Every method finds exactly the grids that brute force does, under every kind of assumption."""
 
+from itertools import islice
 from random import Random
 
 import pytest
 import regrid_oracle as oracle
 from regrid_samples import answer_list, board
 
+from crossgrid.answers import Link
 from crossgrid.encodings.regrid.assumptions import Assumptions
 from crossgrid.encodings.regrid.crossings import encode_crossings
 from crossgrid.regrid.engines import Rung, choices_of, suits_table
+from crossgrid.regrid.reading import read_back
 from crossgrid.resources import Deadline
 from crossgrid.solvers.driver import enumerate_solutions
 
@@ -77,6 +80,9 @@ def check(listed, assumed, boards, solver="sat"):
         found = [board(layout.grid) for layout in rung.layouts(method, solver, Deadline())]
         # Only the sweep may reach one grid twice, by two readings of a vague list.
         assert sorted(set(found) if method == "frontier" else found) == expected, (method, listed, assumed)
+    for layout in islice(rung.layouts("frontier", solver, Deadline()), 5):
+        faults = read_back(layout, rung.listed, rung.numbering).faults
+        assert bool(faults) != oracle.fits(board(layout.grid), listed)
     if suits_table(rung.listed, assumed):
         bare = encode_crossings(choices_of(rung.listed), assumed, Deadline())
         assert sorted(board(layout.grid) for layout in enumerate_solutions(bare, engine=solver)) == expected
@@ -125,3 +131,41 @@ def test_barred_grids(blocks):
     random, boards = Random(blocks), oracle.barred_boards(3, 3)
     cases = (random_case(random, boards, (3, 3), barred=True, blocks=blocks) for _ in range(20))
     assert max(check(listed, assumed, boards) for listed, assumed in cases) > 1
+
+
+def test_rebus_cells():
+    random, boards = Random(0), oracle.blocked_boards(3, 3)
+    counts = []
+    for _ in range(30):
+        source, anywhere = random.choice(boards), random.random() < 0.5
+        fill = {cell: random.choice(["A", "A", "B", "AA", "AB"]) for _, _, cells in source for cell in cells}
+        listed = [(number, way, "".join(map(fill.get, cells))) for number, way, cells in source]
+        assumed = Assumptions(frame=(3, 3), connected=False, rebus=True, unchecked_rebus=anywhere)
+        rung = Rung(answer_list(listed), assumed)
+        layouts = rung.layouts("frontier", "sat", Deadline())
+        puzzles = [read_back(layout, rung.listed, rung.numbering).puzzle for layout in layouts]
+        expected = [(b, cells) for b in boards for cells in oracle.rebus_fills(b, listed, anywhere)]
+        assert sorted((board(p.grid), sorted(p.letters.items())) for p in puzzles) == sorted(expected)
+        counts.append(len(expected))
+    assert max(counts) > 1
+
+
+def test_linked_answers():
+    random, boards = Random(0), oracle.blocked_boards(3, 4)
+    counts = []
+    for _ in range(15):
+        listed, assumed = random_case(random, [b for b in boards if len(b) > 3], (3, 4))
+        parts = random.sample(listed, random.choice([2, 3]))
+        entries, text = tuple(part[:2] for part in parts), "".join(part[2] for part in parts)
+        rest = [answer for answer in listed if answer not in parts]
+        splits = [
+            rest + [(*entry, word) for entry, word in zip(entries, words, strict=True)]
+            for words in oracle.splits(text, len(parts))
+        ]
+        expected = [b for b in boards if any(oracle.fits(b, each) for each in splits) and obeys(b, assumed)]
+        linked = answer_list(rest + [(*entry, None) for entry in entries], links=(Link(entries, (text,)),))
+        for method in "frontier", "cells":
+            layouts = Rung(linked, assumed).layouts(method, "sat", Deadline())
+            assert sorted(board(layout.grid) for layout in layouts) == expected
+        counts.append(len(expected))
+    assert max(counts) > 1

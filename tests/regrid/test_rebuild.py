@@ -149,6 +149,7 @@ def test_a_wrong_letter_names_both_entries(pattern):
     ((fault,),) = rebuilt.faults
     assert fault.message.startswith(f"1 Across has Z where 1 Down has {word[0]}")
     assert fault.cells == ((0, 0),)
+    assert fault.message in rebuilt.solutions[0].notes
     assert "no error in the list" not in rebuilt.assumed
 
 

@@ -36,6 +36,11 @@ class Assumptions:
     slips: tuple[Slip, ...] = ()
     most_slips: int = 0
 
+    @property
+    def reshapes(self) -> bool:
+        """Whether an error may hide an entry whose length the list does not give."""
+        return "answer" in self.slips or "omission" in self.slips
+
     def allows(self, shape: Shape) -> bool:
         height, width = shape
         inside = shape == self.frame if self.sized else height <= self.frame[0] and width <= self.frame[1]
