@@ -51,7 +51,8 @@ def resolve(statements: list[Statement]) -> tuple[list[Answer], list[Link]]:
         for key in chain[1:]
         if key in own and own[key] not in chains
     }
-    answers, links = [], []
+    answers: list[Answer] = []
+    links = []
     for statement in statements:
         if statement in chains:
             parts = _parts(statement, [tails.get(key) for key in chains[statement][1:]])
