@@ -1,1 +1,1 @@
-"""Problems as clauses. Nothing here solves; `encodings/` at the top of the repository has the specifications."""
+"""Problems as clauses. Nothing here solves. The specifications are in the top-level `encodings/`."""
