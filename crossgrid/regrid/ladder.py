@@ -87,7 +87,13 @@ def _usual_and_free(style: Assumptions, symmetry: str) -> tuple[list[Assumptions
 def _close_rungs(listed: AnswerList, style: Assumptions, symmetry: str) -> Iterator[Assumptions]:
     """For an American grid, in which every letter, or nearly every one, is checked."""
     usual, free = _usual_and_free(style, symmetry)
-    yield from (usual[0], free[0], usual[1], _with_any_rebus(usual[1]))
+    yield from (
+        usual[0],
+        free[0],
+        *_renumbered(listed, usual[0], free[0]),
+        usual[1],
+        _with_any_rebus(usual[1]),
+    )
     yield from _repairs(listed, usual[0], 1)
     yield from (free[1], _with_any_rebus(free[1]), usual[2])
     yield from _repairs(listed, free[0], 1)
@@ -102,6 +108,7 @@ def _open_rungs(listed: AnswerList, style: Assumptions, symmetry: str) -> Iterat
     likeliest = replace(usual[1], lattice=not style.barred)
     if not has_telling_letters(listed, style):
         yield likeliest
+    yield from _renumbered(listed, likeliest, usual[1])
     yield from (usual[1], likeliest, _with_any_rebus(likeliest))
     yield from _repairs(listed, likeliest, 1)
     yield from (usual[2], replace(usual[1], square=False))
@@ -110,6 +117,12 @@ def _open_rungs(listed: AnswerList, style: Assumptions, symmetry: str) -> Iterat
     yield from _repeated_repairs(listed, likeliest)
     yield free[2]
     yield from _repairs(listed, usual[2], 1)
+
+
+def _renumbered(listed: AnswerList, *rungs: Assumptions) -> Iterator[Assumptions]:
+    """A wrong number leaves a gap, and is far quicker to find if no unknown entry may fill that gap."""
+    if skipped_numbers(listed.answers):
+        yield from (replace(rung, gaps=False, slips=("label",), most_slips=1) for rung in rungs)
 
 
 def _with_any_rebus(rung: Assumptions) -> Assumptions:

@@ -9,6 +9,7 @@ from itertools import count
 from crossgrid.answers import AnswerList
 from crossgrid.encodings.regrid.assumptions import Assumptions
 from crossgrid.encodings.regrid.layout import Layout
+from crossgrid.encodings.regrid.numbering import SHORTEST_ENTRY
 from crossgrid.errors import VerificationError
 from crossgrid.regrid.engines import Method, Rung
 from crossgrid.resources import Deadline, OutOfTime, Progress
@@ -66,10 +67,11 @@ class Climb:
 
     def rules_out_as_given(self, assumed: Assumptions) -> bool:
         """Whether it is proved that no grid on this rung fits the list without a repair."""
+        if not assumed.gaps:
+            return True  # such a rung is tried only for a list that skips a number
+        as_given = replace(assumed, slips=(), most_slips=0)
         return any(
-            replace(rung, slips=assumed.slips, most_slips=assumed.most_slips, shortest=assumed.shortest)
-            == assumed
-            and rung.shortest <= assumed.shortest
+            _is_loosest(rung) or rung in (as_given, replace(as_given, shortest=SHORTEST_ENTRY))
             for rung in self.refuted
         )
 
@@ -99,7 +101,16 @@ def climb(
         tries[assumed] += 1
         if assumed in result.refuted or tries[assumed] == MOST_TRIES:
             del tries[assumed]
+        if assumed in result.refuted and _is_loosest(assumed):
+            # Every rung that believes the list lies within this one.
+            tries = {rung: times for rung, times in tries.items() if rung.slips}
+            result.undecided = {rung: state for rung, state in result.undecided.items() if rung.slips}
     return result
+
+
+def _is_loosest(assumed: Assumptions) -> bool:
+    """Only the loosest rung assumes nothing of the checking."""
+    return assumed.unchecked is None
 
 
 def _next_up(tries: dict[Assumptions, int]) -> Assumptions:
@@ -107,7 +118,7 @@ def _next_up(tries: dict[Assumptions, int]) -> Assumptions:
     places = dict(zip(tries, count()))
     # However many rungs before it are slow, the loosest, which alone can prove "none", must be reached.
     for assumed in tries:
-        if assumed.unchecked is None:
+        if _is_loosest(assumed):
             places[assumed] = min(places[assumed], RETRY_AFTER - 1)
     return min(tries, key=lambda assumed: places[assumed] + RETRY_AFTER * tries[assumed])
 

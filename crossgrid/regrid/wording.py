@@ -61,6 +61,8 @@ def _particulars(assumed: Assumptions) -> Iterator[str]:
         yield f"no entry has {assumed.unchecked + 1} unchecked letters in a row"
     if assumed.shortest > SHORTEST_ENTRY:
         yield f"an answer of unknown length has at least {assumed.shortest} letters"
+    if not assumed.gaps:
+        yield "no line is left out"
     if assumed.slips:
         kind = SLIPS[assumed.slips[0]][assumed.most_slips > 1] if len(assumed.slips) == 1 else "errors"
         yield f"at most {assumed.most_slips} {kind}, and no other error"

@@ -19,6 +19,7 @@ class Assumptions:
     alternate rows and columns. `unchecked` is the most uncrossed letters that an entry may have in a row, and
     `shortest` the least length of an answer that the list does not give. The list may have up to `most_slips`
     errors, of the kinds in `slips`. A `rebus` cell is checked unless `unchecked_rebus` allows otherwise.
+    With `gaps`, a number that the list skips stands for an unknown entry.
     """
 
     frame: Shape
@@ -33,6 +34,7 @@ class Assumptions:
     blocks: bool = True
     rebus: bool = False
     unchecked_rebus: bool = False
+    gaps: bool = True
     slips: tuple[Slip, ...] = ()
     most_slips: int = 0
 

@@ -78,7 +78,7 @@ class Numbering:
             for link in listed.links
             for entry in link.entries
         }
-        self._gaps = set(skipped_numbers(self.answers))
+        self._gaps = set(skipped_numbers(self.answers) if assumptions.gaps else ())
         self._unknown = UNKNOWN * assumptions.shortest + MORE
         self._heads: dict[Place, list[Head]] = {}
 
