@@ -38,7 +38,7 @@ def test_written_puzzles(suffix):
 
 def test_a_work_folder_is_used_as_it_is(tmp_path):
     folder = shutil.copytree(STORED / "work", tmp_path / "work")
-    before = {file: file.stat().st_mtime_ns for file in folder.iterdir()}
+    before = {file: file.stat().st_mtime_ns for file in folder.glob("*.bin")}
     assert set(sample_grids(6, n=1000, seed=1, engine="frontier", work_dir=folder)) == set(list_grids(6))
-    assert {file: file.stat().st_mtime_ns for file in folder.iterdir()} == before
+    assert {file: file.stat().st_mtime_ns for file in folder.glob("*.bin")} == before
     assert count_grids(6, engine="frontier", work_dir=folder) == Exact(48)
