@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from crossgrid.cli.options import Parser
-from crossgrid.cli.output import Status, complain
+from crossgrid.cli.output import Status, complain, say
 from crossgrid.errors import CrossgridError
 
 COMMANDS = {
@@ -48,15 +48,25 @@ def main(argv: Sequence[str] | None = None) -> int:
         status: int = args.run(args)
         sys.stdout.flush()
     except BrokenPipeError:
-        # The reader has all that it wants. Keep the interpreter from flushing into the closed pipe.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # The reader has all that it wants.
+        _settle_output()
         return Status.DONE
     except (CrossgridError, OSError, MemoryError, UnicodeEncodeError) as error:
+        _settle_output()
         return complain(error)
     except KeyboardInterrupt:
-        print("crossgrid: interrupted", file=sys.stderr)
+        _settle_output()
+        say("interrupted")
         return Status.INTERRUPTED
     return status
+
+
+def _settle_output() -> None:
+    """Writes what is buffered or, if that fails, keeps the interpreter from trying again as it exits."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _parser(chosen: Sequence[str]) -> Parser:

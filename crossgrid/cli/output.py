@@ -28,6 +28,8 @@ def worst(statuses: Iterable[Status]) -> Status:
 
 
 def say(message: str) -> None:
+    # Where both streams go to one place, the message must follow the result that it is about.
+    sys.stdout.flush()
     print(f"crossgrid: {printable(message)}", file=sys.stderr)
 
 

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import oracle
 import pytest
@@ -21,9 +22,10 @@ SUBCOMMANDS = [
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and pipes")
 
 
-def start(*words):
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    return subprocess.Popen([*CROSSGRID, *map(str, words)], start_new_session=True, **pipes)
+def start(*words, stdout=subprocess.PIPE):
+    pipes = {"stdout": stdout, "stderr": subprocess.PIPE, "text": True}
+    buffered = os.environ | {"PYTHONUNBUFFERED": ""}
+    return subprocess.Popen([*CROSSGRID, *map(str, words)], start_new_session=True, env=buffered, **pipes)
 
 
 def interrupt(process):
@@ -106,3 +108,10 @@ def test_ctrl_c_keeps_the_grids_written_to_a_file(tmp_path):
     grids = (tmp_path / "grids.txt").read_text().split("\n\n")
     assert process.returncode == 130
     assert oracle.valid(grids[0].split()) and oracle.valid(grids[-1].split())
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a full device")
+@pytest.mark.parametrize("command", ["count", "list"])
+def test_a_full_disk_gets_one_line(command):
+    with Path("/dev/full").open("w") as full, start(command, 7, stdout=full) as process:
+        assert (process.wait(timeout=60), process.stderr.read().count("\n")) == (4, 1)
