@@ -35,6 +35,10 @@ def shape_of(size: Size) -> Shape:
     )
 
 
+def crosswise(direction: Direction) -> Direction:
+    return "down" if direction == "across" else "across"
+
+
 def cell_name(cell: Cell) -> str:
     """As in `r1c3`: messages count from 1."""
     return f"r{cell[0] + 1}c{cell[1] + 1}"

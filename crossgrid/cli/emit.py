@@ -5,12 +5,15 @@ from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, islice
+from pathlib import Path
 from typing import TypeVar
 
 from crossgrid.cli.output import on_terminal, print_figure, print_json
+from crossgrid.errors import InputError
 from crossgrid.formats.files import require_writable, write_puzzles
 from crossgrid.formats.grid_text import gap_before, grid_text
 from crossgrid.formats.puzzle_json import puzzle_json
+from crossgrid.formats.source import name_of
 from crossgrid.grid import Grid
 from crossgrid.puzzle import Puzzle
 
@@ -19,8 +22,13 @@ T = TypeVar("T")
 
 def require_output(args: Namespace) -> None:
     """Call this before a long job, so that a bad `-o` does not waste it."""
-    if args.output is not None:
-        require_writable(args.output)
+    if args.output is None:
+        return
+    require_writable(args.output)
+    given = vars(args)
+    for source in (*given.get("files", ()), *map(given.get, ("file", "pattern", "placement"))):
+        if source and Path(source).resolve() == Path(args.output).resolve():
+            raise InputError(f"-o would overwrite the input {name_of(source)}: give another name")
 
 
 def emit_grids(items: Iterable[Grid | Puzzle], args: Namespace) -> None:

@@ -14,6 +14,7 @@ from crossgrid.grid import (
     Grid,
     Shape,
     cells_of,
+    crosswise,
     lines_of,
     unvalidated_grid,
 )
@@ -23,10 +24,6 @@ from crossgrid.symmetry import orbit
 def step(cell: Cell, direction: Direction, distance: int) -> Cell:
     row, col = cell
     return (row, col + distance) if direction == "across" else (row + distance, col)
-
-
-def crosswise(direction: Direction) -> Direction:
-    return "down" if direction == "across" else "across"
 
 
 class Board:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import filterfalse
 
-from crossgrid.grid import Cell, Direction, Grid
+from crossgrid.grid import Cell, Direction, Grid, crosswise
 from crossgrid.resources import Deadline
 
 Word = Mapping[int, Cell]  # each partner that crosses the word, and where
@@ -17,7 +17,7 @@ Board = Sequence[Word]
 
 def board_of(grid: Grid, direction: Direction = "across") -> Board:
     """The runs in one direction. Their partners are indices into the runs of the other."""
-    partners = grid.runs("down" if direction == "across" else "across")
+    partners = grid.runs(crosswise(direction))
     partner_at = {cell: partner for partner, run in enumerate(partners) for cell in run}
     return [{partner_at[cell]: cell for cell in run} for run in grid.runs(direction)]
 

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from importlib import import_module
 
 from crossgrid.answers import AnswerList
 from crossgrid.encodings.encoding import Encoding, Model
@@ -14,19 +15,20 @@ from crossgrid.encodings.regrid.crossings import encode_crossings
 from crossgrid.encodings.regrid.layout import Layout
 from crossgrid.encodings.regrid.numbering import Numbering, skipped_numbers
 from crossgrid.errors import InputError
-from crossgrid.grid import Size
+from crossgrid.grid import Size, crosswise
 from crossgrid.puzzle import Puzzle
 from crossgrid.regrid import wording
 from crossgrid.regrid.engines import MAX_OPEN_CROSSINGS, choices_of, has_telling_letters, suits_table
 from crossgrid.regrid.ladder import FEW_ANSWERS, ladder, loosest
 from crossgrid.regrid.reading import oddness, read_back
-from crossgrid.regrid.request import request_of, require_answers, require_options
+from crossgrid.regrid.request import Request, request_of, require_answers, require_options
 from crossgrid.regrid.search import Attempt, Budget, Climb, climb, confirm, look_for_unrepaired, widen
 from crossgrid.regrid.verdict import Rebuilt, Verdict
 from crossgrid.resources import Deadline, Progress, allot
 
 DEFAULT_LIMIT = 10
 DEFAULT_CPU_SECONDS = 6.0
+CPU_SECONDS_FOR_A_HINT = 0.4
 NUMBERS_NAMED = 10
 
 
@@ -56,6 +58,7 @@ def rebuild_grid(
     resources = allot(timeout=timeout, progress=progress)
     last = loosest(answers, request)
     rungs = ladder(answers, request, verify=verify)
+    _load_solvers(engine)
     budget = _budget(resources.deadline)
     result = climb(answers, rungs, engine, limit + 1, budget, resources.progress)
     if request.is_full or len(answers.answers) < FEW_ANSWERS:
@@ -72,7 +75,10 @@ def rebuild_grid(
         second = confirm(deciding, _budget(resources.deadline))
         rebuilt = replace(rebuilt, verified_by=(second,) if second else ())
     explanation = "\n".join(wording.explain(answers, rungs, result)) if explain else ""
-    return replace(rebuilt, notes=tuple(_notes(answers, result)), explanation=explanation)
+    notes = list(_notes(answers, result))
+    if not result.found and _fits_exchanged(answers, request, engine, resources.deadline):
+        notes.append("a grid fits if the headings Across and Down are exchanged")
+    return replace(rebuilt, notes=tuple(notes), explanation=explanation)
 
 
 def encode_regrid(
@@ -120,6 +126,21 @@ def _decode(
     layout_of: Callable[[Model], Layout], listed: AnswerList, assumed: Assumptions, model: Model
 ) -> Puzzle:
     return read_back(layout_of(model), listed, Numbering(listed, assumed)).puzzle
+
+
+def _load_solvers(engine: str) -> None:
+    """Importing these within a rung's slice of time would make a first run end on a different rung."""
+    import_module("networkx")
+    import_module("crossgrid.solvers.cpsat" if engine == "cpsat" else "crossgrid.solvers.sat")
+
+
+def _fits_exchanged(listed: AnswerList, request: Request, engine: str, deadline: Deadline) -> bool:
+    """Whether a brief search finds a grid once Across and Down have changed places."""
+    answers = tuple(replace(answer, direction=crosswise(answer.direction)) for answer in listed.answers)
+    exchanged = AnswerList(answers)
+    rungs = [rung for rung in ladder(exchanged, request) if not rung.slips]
+    budget = Budget(deadline.at).part(CPU_SECONDS_FOR_A_HINT)
+    return bool(climb(exchanged, rungs, engine, 1, budget, allot().progress).found)
 
 
 def _budget(deadline: Deadline) -> Budget:

@@ -74,3 +74,17 @@ def test_explain_shows_the_table_and_what_presolve_settled():
     out = run("regrid", "-", "--explain", stdin=text_of(filled(BRITISH, Random(0)))).out
     assert "=1D.1" in out
     assert "by crossing choices" in out
+
+
+def test_the_output_may_not_replace_the_list(tmp_path):
+    (path := tmp_path / "answers.txt").write_text(TEXT)
+    ran = run("regrid", path, "-o", path)
+    assert (ran.status, path.read_text()) == (2, TEXT)
+    assert "overwrite" in ran.err
+
+
+def test_exchanged_headings_are_pointed_out():
+    across, down = text_of(filled(AMERICAN, Random(1))).lower().removeprefix("across").split("down")
+    (record,) = run("regrid", "-", "--json", stdin=f"Down{across}\nAcross{down}").records
+    assert not record["solutions"]
+    assert "Across and Down are exchanged" in record["notes"][-1]

@@ -5,13 +5,14 @@ entries. It is settled if a stretch of an entry that must be crossed has no othe
 that it would join do not fit together.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
 from crossgrid.encodings.regrid.pieces import Piece, lone_piece
-from crossgrid.encodings.regrid.table import Words, across_table
+from crossgrid.encodings.regrid.table import Words, across_table, inverse_table
 from crossgrid.grid import Cell, Direction
 from crossgrid.resources import Deadline
 
@@ -68,14 +69,14 @@ class Choices:
 
 def all_choices(across: Words, down: Words) -> Choices:
     """The table as it stands, with nothing settled."""
-    options: dict[Name, list[Options]] = {(n, "across"): [[] for _ in word] for n, word in across.items()}
-    options |= {(n, "down"): [[] for _ in word] for n, word in down.items()}
-    for (number, position), candidates in across_table(across, down).items():
-        for other, depth in candidates:
-            options[number, "across"][position].append(crossing := Crossing(number, position, other, depth))
-            options[other, "down"][depth].append(crossing)
+    table = across_table(across, down)
+    options: dict[Name, list[Options]] = defaultdict(list)
+    for letter, partners in table.items():
+        options[letter[0], "across"].append([Crossing(*letter, *partner) for partner in partners])
+    for letter, partners in inverse_table(table, down).items():
+        options[letter[0], "down"].append([Crossing(*partner, *letter) for partner in partners])
     pieces = {n: lone_piece(n, across.get(n, ""), down.get(n, "")) for n in sorted({*across, *down})}
-    return Choices(options, set(), pieces)
+    return Choices(dict(options), set(), pieces)
 
 
 def presolve(choices: Choices, unchecked: int | None, deadline: Deadline) -> bool:
