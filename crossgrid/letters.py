@@ -26,8 +26,8 @@ def words_of(text: str) -> Words:
     """The words in grid spelling, or none if the text has a character that no answer has."""
     if text.isascii() and text.isalnum():
         return (text.upper(),)
-    # Dots that stand for missing letters must not pass as silent.
-    if ".." in text or text.startswith("."):
+    # Dots and dashes that stand for missing letters must not pass as silent.
+    if ".." in text or "--" in text or text.startswith("."):
         return ()
     plain = text.strip("* ;").translate(_SILENT).replace("_", UNKNOWN).upper()
     if any(unicodedata.category(other)[0] != "M" for other in _NOT_A_LETTER.findall(plain)):

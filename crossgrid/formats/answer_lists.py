@@ -19,6 +19,7 @@ from crossgrid.formats.pastes.links import Statement, resolve
 from crossgrid.formats.pastes.numbered import is_numbered, numbered_outline
 from crossgrid.formats.pastes.paragraphs import unwrap
 from crossgrid.formats.pastes.readings import read_body
+from crossgrid.formats.pastes.rearranged import items_apart, labels_first, labels_unbracketed
 from crossgrid.formats.pastes.tables import untabulate
 from crossgrid.formats.pastes.unnumbered import unnumbered_outline
 from crossgrid.formats.reading import PROMISED
@@ -72,7 +73,8 @@ def parse_answers(text: str) -> AnswerList:
 
 
 def _outline(source: list[Line]) -> Outline:
-    lines = unwrap(source) or untabulate(source)
+    source = items_apart(labels_unbracketed(source))
+    lines = labels_first(unwrap(source) or untabulate(source))
     if is_numbered(lines):
         above, lines = under_headings(lines, numbered_headings(lines))
         outline = numbered_outline(lines)

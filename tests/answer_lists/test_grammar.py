@@ -44,6 +44,16 @@ def with_end(lines):
         "Down\n1 Ales - Pints\n2 Bond - Union\n3 Stands - Biers",
         "Across,1,PLUMB\n,4,NOISE\n,5,SUNNS\nDown,1,PINTS\n,2,UNION\n,3,BIERS",
         "No,Across,Down\n1,PLUMB,PINTS\n2,,UNION\n3,,BIERS\n4,NOISE,\n5,SUNNS,",
+        "Across\n1. PLUMB\t4. NOISE\n5. SUNNS\nDown\n1. PINTS\t3. BIERS\n2. UNION",
+        "Across: 1 PLUMB | 4 NOISE | 5 SUNNS\nDown: 1 PINTS | 2 UNION | 3 BIERS",
+        "Across: 1 Plumb • 4 Noise • 5 Sunns\nDown: 1 Pints • 2 Union • 3 Biers",
+        "Across: 1—Plumb. 4—Noise. 5—Sunns.\nDown: 1—Pints. 2—Union. 3—Biers.",
+        "Across 1)PLUMB 4)NOISE 5)SUNNS\nDown 1)PINTS 2)UNION 3)BIERS",
+        "PLUMB (1A: Sound)\nNOISE (4A: 3 dB (say))\nSUNNS (5A)\nPINTS - 1 Down\nUNION 2d\nBIERS, 3-Down",
+        "Across\nPLUMB 1\nNOISE 4\nSUNNS 5\nDown\nPINTS 1\nUNION 2\nBIERS 3",
+        "<h2>Across</h2><ul>\n<li>1 PLUMB</li>\n<li>4 NOISE</li>\n5 SUNNS<br>\n</ul>" + DOWN,
+        "Across: (1) Plumb, (4) Noise, (5) Sunns.\nDown: (1) Pints, (2) Union, (3) Biers.",
+        with_line("4 NOlSE"),
         "1,PLUMB,1,PINTS\n4,NOISE,2,UNION\n5,SUNNS,3,BIERS",
         "My list\n\nNo.;Dir;Word\n1.0;A;plumb\n4.0;A;noise\n;;\n5.0;A;sunns\n"
         "1;D;pints\n2;D;union\n3;D;biers\nTotal;;6",
@@ -192,3 +202,37 @@ def test_unused_lines_are_reported():
 def test_doubt_is_refused_with_its_place(text, message):
     with pytest.raises(InputError, match=message):
         parse_answers(text)
+
+
+def test_columns_that_have_run_together_are_refused():
+    with pytest.raises(InputError, match=r"line 2: .* several answers"):
+        parse_answers("ACROSS DOWN\n1. PLUMB 1. PINTS\n4. NOISE 2. UNION\n7. SUNNS 3. BIERS\n6. ORE")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("1a 3\n3a 10\n1d 3\n2d 4", "1a??? 3a?????????? 1d??? 2d????"),
+        ("UP (1A)\nDOWN (3A)\nUS (1D)\nLOCl (2D)", "1aUP 3aDOWN 1dUS 2dLOCI"),
+        ("Across\n1 UP | 3 DOWN | 4 IN\nDown\n1 US | 2 PI", "1aUP 3aDOWN 4aIN 1dUS 2dPI"),
+        ("1a 12\n3a 34\n1d 13\n2d 24", "1a12 3a34 1d13 2d24"),
+        ("Across\nCAT 3\nOR 2\nDown\nCOWS 4\nAR 2", "aCAT aOR dCOWS dAR"),
+        ("Across\n9 CAT\n1B ORE\n20 WED\nDown\n1 Al\n2 HCl", "9aCAT 18aORE 20aWED 1dAL 2dHCL"),
+    ],
+)
+def test_labels_lengths_and_answers_are_told_apart(text, expected):
+    assert summary(text) == expected
+
+
+@pytest.mark.parametrize("style", ["{} {}", "{} {} - a note", "{} A clue (5) {}"])
+@pytest.mark.parametrize("gap", [" ", "\t", "; ", " | "])
+def test_a_lost_line_break_loses_no_answer(style, gap):
+    items = [style.format(*line.split()) if " " in line else line for line in (ACROSS + DOWN).splitlines()]
+    text = "\n".join(items).replace("\n3", gap + "3")
+    with pytest.raises(InputError, match=r"line 7: .*break the line"):
+        parse_answers(text)
+
+
+def test_dashes_are_not_dropped_as_hyphens():
+    with pytest.raises(InputError, match="line 3"):
+        parse_answers(with_line("4 N--SE"))

@@ -7,8 +7,9 @@
 
 Reading goes in four steps:
 
-1. `paragraphs` and `tables` rewrite the `lines` so that each item starts one.
-2. `headings` gives the lines their directions; `numbered` or `unnumbered` groups them into `items`.
+1. `paragraphs`, `tables` and `rearranged` rewrite the `lines` so that each item starts one.
+2. `headings` gives the lines their directions; `numbered` or `unnumbered` groups them into `items`,
+   and `crowding` refuses a line that holds two.
 3. `spots` finds what could be the answer in each body, and the whole list's `style` says which is.
 4. `readings` checks each answer against its enumeration, and `links` shares out those that span entries.
 """

@@ -48,7 +48,7 @@ def rows_of(lines: list[Line]) -> tuple[list[Row], str]:
 
 
 def _row(line: Line, cells: list[str]) -> Row:
-    return Row(line, tuple(" ".join(cell.replace("<br>", " ").split()) for cell in cells))
+    return Row(line, tuple(" ".join(cell.split()) for cell in cells))
 
 
 def _is_table(rows: list[Row]) -> bool:

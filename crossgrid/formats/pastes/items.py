@@ -13,7 +13,7 @@ from crossgrid.formats.pastes.style import Style, starts_sentences, style_of
 
 # A clue, its answer and the start of a comment fit well within these.
 _BODY_LINES, _BODY_CHARACTERS = 6, 1500
-_BARE_LENGTH = re.compile(r"(?<=[^\d,] )(\d\d?(?:[,-]\d\d?){0,20})$")
+_BARE_LENGTH = re.compile(r"(?:(?<=[^\d,] )|^)(\d\d?(?:[,-]\d\d?){0,20})$")
 
 
 @dataclass(frozen=True)
@@ -60,8 +60,7 @@ def outline_of(groups: list[Group], unused: list[Line]) -> Outline:
     if len(groups) > 2 * MAX_ANSWERS:
         raise InputError(f"the list has {len(groups):,} items; the limit is {MAX_ANSWERS:,} answers")
     texts = [_text(label, lines) for label, lines, _ in groups]
-    # In `4 AMEND 5` the number is a length only if nearly every item ends so: CATCH 22 is an answer.
-    if sum(bool(_BARE_LENGTH.search(text)) for text in texts) > 0.8 * len(texts) > 2:
+    if _end_in_lengths(texts):
         texts = [_BARE_LENGTH.sub(r"(\1)", text) for text in texts]
     sentences = starts_sentences(texts)
     items = [
@@ -72,6 +71,15 @@ def outline_of(groups: list[Group], unused: list[Line]) -> Outline:
     voters = [item for item in voters if not item.weak] or voters
     style = style_of([item.body for item in voters], [item.number for item in voters], sentences)
     return Outline(items, style, unused)
+
+
+def _end_in_lengths(texts: list[str]) -> bool:
+    """In `4 AMEND 5` the number is a length only if nearly every item ends so: CATCH 22 is an answer.
+
+    A cross-number's answers are told from lengths by never having a single figure.
+    """
+    found = [match[1] for text in texts if (match := _BARE_LENGTH.search(text))]
+    return len(found) > 0.8 * len(texts) > 2 and any(len(length) == 1 for length in found)
 
 
 def _text(label: Label | None, lines: Sequence[Line]) -> str:

@@ -10,13 +10,13 @@ ACROSS = r"acr[o0]ss|horizontal(?:ly|es|ement)?|waa?gerecht|orizzontali|по г�
 DOWN = r"d[o0]wn|vertical(?:ly|es|ement|i)?|senkrecht|по вертикали"
 HEADING = rf"(?i:(?:clues )?({ACROSS}|{DOWN})\b(?: (?:clues|answers|solutions?))?)"
 SUFFIX = r"(?i:across|down|acr?|dw?n|a|d)"
-# Scanners read 1 as I or l, 0 as O and 5 as S.
-NUMBER = r"(?:[\dIlS][\dIlOoS]{0,2}(?!\w)|\d{1,30}+)"
+# Scanners read 1 as I or l, 0 as O, 5 as S and 8 as B.
+NUMBER = r"(?:[\dIlS][\dIlOoSB]{0,2}(?!\w)|\d{1,30}+)"
 
 # Neighbours in a list are seldom further apart in number than this.
 LONGEST_STEP = 40
 
-_DIGITS = str.maketrans("IlOoS", "11005")
+_DIGITS = str.maketrans("IlOoSB", "110058")
 _REFERENCE = re.compile(
     rf"(?:(?P<heading>{HEADING}[ \t.,:\-–—]{{1,5}})|(?P<prefix>[ADad] ?-?)(?=\d)|(?:[(\[#]|No\. ?)(?=\d))?"
     rf"(?P<number>{NUMBER})"

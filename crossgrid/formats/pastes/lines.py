@@ -21,6 +21,9 @@ _PLAIN = {
 _MARKUP = re.compile(
     r"\x1b\[[\d;]*+m|</?(?:b|i|u|em|strong)>|(?<=\S)\*\*(?![\w*])|(?<![\w*])\*\*(?=[^\s*])|`"
 )
+_BLOCK_TAG = re.compile(r"(?i)</?(?:br|p|div|h[1-6]|ul|ol|li) ?/?>")
+# Scanners read a capital I as l, but HCl is a favourite answer.
+_CAPITALS_WITH_L = re.compile(r"\b(?![HK]Cl\b)(?=l?[A-Z]l?[A-Z])[A-Z]*+l[A-Zl]*+\b")
 _BULLET = re.compile(r"^ *+(?:[>•·]|[-*+#]++(?= ++[^ _?-]))")
 
 
@@ -47,10 +50,11 @@ def lines_of(text: str) -> list[Line]:
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"the list has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}")
     text = re.sub(r"&#?\w{2,8};", lambda entity: html.unescape(entity[0]), text)
+    text = _CAPITALS_WITH_L.sub(lambda word: word[0].replace("l", "I"), text)
     if not text.isascii():
         # A soft hyphen shows only at the end of a line.
         text = unicodedata.normalize("NFC", re.sub("\xad(?![\r\n])", "", text)).translate(_PLAIN)
-    rows = re.split(r"\r\n?|\n", _MARKUP.sub("", text).rstrip(), maxsplit=MAX_LINES)
+    rows = re.split(r"\r\n?|\n", _BLOCK_TAG.sub(" ", _MARKUP.sub("", text)).rstrip(), maxsplit=MAX_LINES)
     if len(rows) > MAX_LINES:
         raise InputError(f"the list is longer than the limit of {MAX_LINES:,} lines")
     lines: list[Line] = []

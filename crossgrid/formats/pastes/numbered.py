@@ -5,13 +5,12 @@ from collections import Counter
 from dataclasses import replace
 from itertools import pairwise
 
+from crossgrid.formats.pastes.crowding import require_one_to_a_line
 from crossgrid.formats.pastes.headings import heading_of
-from crossgrid.formats.pastes.items import Group, Item, Outline, outline_of
+from crossgrid.formats.pastes.items import Group, Outline, outline_of
 from crossgrid.formats.pastes.labels import Label, label_of
 from crossgrid.formats.pastes.lines import Line
 from crossgrid.formats.pastes.strays import without_strays
-
-_SECOND_LABEL = re.compile(r"\w[.,;]? (\d{1,3})(?:[.,)]? |[.-])[^\W\d]")
 
 
 def is_numbered(lines: list[Line]) -> bool:
@@ -32,8 +31,7 @@ def is_numbered(lines: list[Line]) -> bool:
 
 def numbered_outline(lines: list[Line]) -> Outline:
     outline = without_strays(outline_of(*_grouped(lines)))
-    if not outline.style.annotated:
-        _require_one_to_a_line(outline.items)
+    require_one_to_a_line(outline)
     return outline
 
 
@@ -74,11 +72,3 @@ def _labels(lines: list[Line]) -> list[Label | None]:
         else line.label
         for line in lines
     ]
-
-
-def _require_one_to_a_line(items: list[Item]) -> None:
-    for item, following in zip(items, [*items[1:], None], strict=False):
-        limit = following.number if following and following.number > item.number else item.number + 10
-        match = _SECOND_LABEL.search(item.body.text.partition("\n")[0])
-        if match and item.number < int(match[1]) < limit and not item.body.enumerations:
-            raise item.line.error("this may be one answer or two; break the line, or close up the answer")

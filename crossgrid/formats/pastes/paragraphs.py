@@ -16,7 +16,7 @@ from crossgrid.letters import words_of
 _CANDIDATE = re.compile(
     rf"(?<![^\s.,;:—])(?P<label>(?P<prefix>[AD](?=\d))?(?P<number>{NUMBER})"
     rf"(?P<suffix>-?{SUFFIX}| (?:[Aa]cross|[Dd]own)(?= \w))?)"
-    r"(?:[.,:)]?\s|[.-](?=[^\W\d])|(?<=\d)(?=[A-Z][a-z])|(?=[,/&]\d{1,3}\b))"
+    r"(?:[.,:)]?\s|[.)—–-](?=[^\W\d])|(?<=\d)(?=[A-Z][a-z])|(?=[,/&]\d{1,3}\b))"
 )
 _HEADING_BEFORE = re.compile(rf"\b{HEADING}([\s.,:\-–—]{{1,6}})$")
 _LABEL_INSIDE = re.compile(r"[^\d\n][ .,;:—][AD]?\d")
