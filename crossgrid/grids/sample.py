@@ -1,5 +1,6 @@
 """Drawing grids exactly uniformly."""
 
+import logging
 import os
 from collections.abc import Generator, Iterator
 from itertools import count
@@ -16,6 +17,8 @@ from crossgrid.rules import Rules
 from crossgrid.solvers.driver import stream_solutions
 
 MOST_TO_LIST = 200_000
+
+log = logging.getLogger(__name__)
 
 
 def sample_grids(
@@ -67,6 +70,8 @@ def _choose_source(
     if engine in ("sat", "cpsat") or (engine == "auto" and (reason or is_small(shape, rules))):
         lister = "sat" if engine == "auto" else engine
         if (draws := _from_list(shape, rules, random, lister, resources)) is not None:
+            if resources.work_dir:
+                log.warning("the grids were few enough to list, so the work folder was left alone")
             return lister, draws
         if reason or engine != "auto":
             raise _too_many(reason or "only the frontier sweep draws without listing")

@@ -99,3 +99,8 @@ def test_the_command_writes_a_file(tmp_path):
     assert run("sample", 7, "-n", 3, "--seed", 1, "-o", tmp_path / "grids.txt").status == 0
     written = [puzzle.grid for puzzle in read_puzzles(tmp_path / "grids.txt")]
     assert written == list(sample_grids(7, n=3, seed=1))
+
+
+def test_an_unused_work_folder_is_mentioned(tmp_path, caplog):
+    assert len(list(sample_grids(5, work_dir=tmp_path))) == 1
+    assert "work folder was left alone" in caplog.text
