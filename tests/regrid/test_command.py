@@ -84,7 +84,7 @@ def test_the_output_may_not_replace_the_list(tmp_path):
 
 
 def test_exchanged_headings_are_pointed_out():
-    across, down = text_of(filled(AMERICAN, Random(1))).lower().removeprefix("across").split("down")
-    (record,) = run("regrid", "-", "--json", stdin=f"Down{across}\nAcross{down}").records
+    exchanged = text_of(filled(AMERICAN, Random(1))).translate(str.maketrans("ad", "da"))
+    (record,) = run("regrid", "-", "--json", stdin=exchanged).records
     assert not record["solutions"]
     assert "Across and Down are exchanged" in record["notes"][-1]
