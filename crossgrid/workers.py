@@ -60,11 +60,30 @@ def _processes(count: int) -> Iterator[Workers]:
 
     executor = ProcessPoolExecutor(count, initializer=_serve, initargs=(os.getpid(),))
     try:
+        with _ctrl_c_held():
+            executor.submit(int)  # the first task starts every worker
         yield Workers(executor, count)
     except BrokenExecutor as error:
         raise CrossgridError("a worker process died, perhaps for want of memory") from error
     finally:
         executor.shutdown(kill_workers=True)
+
+
+@contextmanager
+def _ctrl_c_held() -> Iterator[None]:
+    """A process started here inherits the hold, so Ctrl-C cannot give a traceback while it is starting."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    from multiprocessing import resource_tracker
+
+    # loky would start this along with the first worker, and starting it lifts any hold.
+    resource_tracker.ensure_running()
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _serve(parent: int) -> None:

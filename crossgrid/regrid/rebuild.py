@@ -54,7 +54,7 @@ def rebuild_grid(
     """
     request = request_of(size, symmetry, barred, rebus, allow_disconnected)
     require_options(request, engine, limit)
-    require_answers(answers)
+    require_answers(answers, request)
     resources = allot(timeout=timeout, progress=progress)
     last = loosest(answers, request)
     rungs = ladder(answers, request, verify=verify)
@@ -96,7 +96,7 @@ def encode_regrid(
     or found.
     """
     request = request_of(size, symmetry, barred, False, allow_disconnected)
-    require_answers(answers)
+    require_answers(answers, request)
     last = loosest(answers, request)
     rungs = [] if request.is_full else [rung for rung in ladder(answers, request) if not rung.slips]
     found = climb(answers, rungs, "auto", 1, _budget(Deadline()), allot().progress).found

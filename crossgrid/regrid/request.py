@@ -48,10 +48,12 @@ def require_options(request: Request, engine: str, limit: int) -> None:
         raise InputError(f"the {engine} engine cannot place rebus cells: use auto or frontier")
 
 
-def require_answers(answers: AnswerList) -> None:
+def require_answers(answers: AnswerList, request: Request) -> None:
     if not isinstance(answers, AnswerList):
         raise InputError("give an AnswerList, as read_answers and parse_answers make")
     if not answers.answers:
         raise InputError("the list has no answers")
     if (letters := sum(len(answer.letters or "") for answer in answers.answers)) > MAX_TOTAL_LETTERS:
         raise InputError(f"the list has {letters:,} letters; the limit is {MAX_TOTAL_LETTERS:,}")
+    if not (letters or answers.links or request.size):
+        raise InputError("the list has no answers or lengths; to use its numbers alone, give the size")

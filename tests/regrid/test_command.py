@@ -88,3 +88,11 @@ def test_exchanged_headings_are_pointed_out():
     (record,) = run("regrid", "-", "--json", stdin=exchanged).records
     assert not record["solutions"]
     assert "Across and Down are exchanged" in record["notes"][-1]
+
+
+def test_numbers_alone_need_the_size():
+    bare = "Across\n1 ?\n3 ?\nDown\n1 ?\n2 ?\n"
+    refused = run("regrid", "-", stdin=bare)
+    assert refused.status == 2 and "no answers or lengths" in refused.err
+    (record,) = run("regrid", "-", "--size", 3, "--json", stdin=bare).records
+    assert ["...", ".#.", "..."] in [solution["grid"] for solution in record["solutions"]]
