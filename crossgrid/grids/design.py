@@ -20,7 +20,7 @@ from crossgrid.grids.designer import Designer
 from crossgrid.puzzle import UNKNOWN, Puzzle
 from crossgrid.resources import OutOfTime, Progress, Resources, allot
 from crossgrid.rules import Rules, require_applicable
-from crossgrid.solvers.wishes import open_session
+from crossgrid.solvers.wishes import open_live_solver
 from crossgrid.themes import MAX_THEMES, Theme, length_obstacle
 
 MEASURES = ("words", "blocks")
@@ -125,8 +125,8 @@ class _Job:
     def run(self, n: int, chance: random.Random) -> DesignResult:
         encoding, wishes = (self._plain, []) if self._objective else with_wishes(self._draft)
         try:
-            with open_session(encoding, self._resources.deadline) as session:
-                designer = Designer(self._draft, self._plain, session, wishes, self._resources)
+            with open_live_solver(encoding, self._resources.deadline) as live:
+                designer = Designer(self._draft, self._plain, live, wishes, self._resources)
                 while len(self._designs) < n and (model := designer.find(chance)):
                     if self._objective:
                         self._optimise(designer.encoding, self._objective, model, chance.randrange(2**31))

@@ -10,24 +10,24 @@ from crossgrid.encodings.encoding import Encoding, Model
 from crossgrid.grid import Grid
 from crossgrid.resources import Resources
 from crossgrid.solvers.sat import TooHard
-from crossgrid.solvers.wishes import Session, smallest_conflict
+from crossgrid.solvers.wishes import LiveSolver, smallest_conflict
 
 CELLS_APART = 12  # from 15x15 up; smaller grids in proportion
 CELLS_PER_NUDGE = 50
 
 
 class Designer:
-    """`plain` is the draft's encoding without wishes; `session` has any that `wishes` switch on."""
+    """`plain` is the draft's encoding without wishes; `live` has any that `wishes` switch on."""
 
     def __init__(
         self,
         draft: Draft,
         plain: Encoding[Grid],
-        session: Session,
+        live: LiveSolver,
         wishes: Sequence[int],
         resources: Resources,
     ) -> None:
-        self._draft, self._plain, self._session, self._resources = draft, plain, session, resources
+        self._draft, self._plain, self._live, self._resources = draft, plain, live, resources
         self._demands, self._wishes = list(draft.demands), list(wishes)
         self._core: Sequence[int] = self._demands
 
@@ -45,11 +45,11 @@ class Designer:
             for cell in chance.sample(board.cells, 1 + len(board.cells) // CELLS_PER_NUDGE)
         }
         try:
-            found = self._session.best_effort(self._demands, [*self._wishes, *nudges])
+            found = self._live.best_effort(self._demands, [*self._wishes, *nudges])
         except TooHard:
             return self._by_cpsat(list(self._draft.demands))
         if not found:
-            self._core = self._session.core()
+            self._core = self._live.core()
             return None
         # A wish that was out of reach for this grid is not worth trying again for the next.
         model, granted = found
@@ -60,7 +60,7 @@ class Designer:
         board = self._draft.board
         least = max(1, min(CELLS_APART, CELLS_APART * len(board.cells) // 225))
         distinct, far_off = (differing_from(board, grid, cells) for cells in (least, 3 * least))
-        demand, wish = self._session.switches_for([distinct, far_off])
+        demand, wish = self._live.switches_for([distinct, far_off])
         self._demands.append(demand)
         self._wishes.append(wish)
         self._plain = replace(self._plain, sums=[*self._plain.sums, distinct])
@@ -72,7 +72,7 @@ class Designer:
 
     def _feasible(self, demands: Sequence[int]) -> bool:
         with suppress(TooHard):
-            return bool(self._session.solve(demands))
+            return bool(self._live.solve(demands))
         return bool(self._by_cpsat(demands))
 
     def _under(self, demands: Sequence[int]) -> Encoding[Grid]:

@@ -17,7 +17,7 @@ CONFLICTS_FOR_DEMANDS = 20_000
 SUBSETS_TRIED = 2000
 
 
-class Session:
+class LiveSolver:
     """One incremental solver. Its budgets are in conflicts, so a run repeats on any machine."""
 
     def __init__(self, solver: Any, encoding: Encoding[object], deadline: Deadline) -> None:
@@ -67,10 +67,10 @@ class Session:
 
 
 @contextmanager
-def open_session(encoding: Encoding[object], deadline: Deadline) -> Iterator[Session]:
+def open_live_solver(encoding: Encoding[object], deadline: Deadline) -> Iterator[LiveSolver]:
     encoding = replace(as_cnf(encoding, deadline), split=())
     with open_solver(encoding, deadline) as solver:
-        yield Session(solver, encoding, deadline)
+        yield LiveSolver(solver, encoding, deadline)
 
 
 def smallest_conflict(

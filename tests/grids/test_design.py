@@ -23,7 +23,7 @@ def either_solver(request, monkeypatch):
         raise TooHard
 
     if request.param == "cpsat":
-        monkeypatch.setattr(wishes.Session, "solve", give_up)
+        monkeypatch.setattr(wishes.LiveSolver, "solve", give_up)
 
 
 def test_a_themed_15x15_meets_its_brief_and_looks_usual():

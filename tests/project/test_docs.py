@@ -51,11 +51,11 @@ def test_examples(page, tmp_path, monkeypatch):
         if language == "console":
             run_console(block)
         else:
-            session = doctest.DocTestParser().get_doctest(block, names, page.name, None, 0)
+            example = doctest.DocTestParser().get_doctest(block, names, page.name, None, 0)
             assert (
-                not doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(session, clear_globs=False).failed
+                not doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(example, clear_globs=False).failed
             )
-            names = session.globs
+            names = example.globs
 
 
 @pytest.mark.parametrize("page", PAGES, ids=page_name)
