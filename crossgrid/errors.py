@@ -25,3 +25,8 @@ def require_whole(what: str, value: object, least: int, most: int | None = None)
         span = f"of at least {least}" if most is None else f"from {least} to {most:,}"
         raise InputError(f"{what} must be a whole number {span}, not {value!r}")
     return value
+
+
+def require_limit(limit: int | None) -> None:
+    if limit is not None:
+        require_whole("the limit", limit, 1)

@@ -5,9 +5,9 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ThreadPoolExecutor, wait
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -16,6 +16,8 @@ from crossgrid.resources import Deadline, Resources
 
 T = TypeVar("T")
 CONNECT_SECONDS = 5
+SECONDS_BEFORE_WORKERS = 0.3  # a smaller job is over before they would have started
+TASKS_PER_WORKER = 4
 
 log = logging.getLogger(__name__)
 
@@ -35,6 +37,23 @@ def open_workers(resources: Resources, *, threads: bool = False) -> AbstractCont
     if resources.scheduler:
         return _cluster(resources.scheduler)
     return _threads(resources.jobs) if threads else _processes(resources.jobs)
+
+
+@contextmanager
+def workers_once_slow(resources: Resources) -> Iterator[Callable[[], Workers | None]]:
+    """A function that gives the workers, or None while the job is too young to need local ones."""
+    started = time.monotonic()
+    workers: Workers | None = None
+
+    def workers_now() -> Workers | None:
+        nonlocal workers
+        slow = resources.jobs > 1 and time.monotonic() - started > SECONDS_BEFORE_WORKERS
+        if not workers and (resources.scheduler or slow):
+            workers = cleanup.enter_context(open_workers(resources))
+        return workers
+
+    with ExitStack() as cleanup:
+        yield workers_now
 
 
 def result_by(future: "Future[T]", deadline: Deadline) -> T:

@@ -2,7 +2,7 @@
 
 import signal
 from argparse import Namespace
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
@@ -31,24 +31,41 @@ def require_output(args: Namespace) -> None:
             raise InputError(f"-o would overwrite the input {name_of(source)}: give another name")
 
 
-def emit_grids(items: Iterable[Grid | Puzzle], args: Namespace) -> None:
-    """Streams the grids. With `-o` they go to the file, and are also printed only under `--json`."""
+def emit(
+    items: Iterable[T],
+    args: Namespace,
+    *,
+    as_json: Callable[[T], Mapping[str, object]],
+    write: Callable[[Iterable[T], str], object],
+    show: Callable[[T, bool], None],
+) -> None:
+    """Streams the items. With `-o` they go to the file, and are also printed only under `--json`.
+
+    `show` prints one item, and is told whether it is the first.
+    """
     require_output(args)
     if args.json:
-        items = _printing_json(items)
+        items = _printing_json(items, as_json)
     if args.output is not None:
-        save(items, args.output, write_puzzles)
+        save(items, args.output, write)
         return
-    drawn = on_terminal()
     for index, item in enumerate(items):
-        if args.json:
-            continue
-        if index:
+        if not args.json:
+            show(item, not index)
+
+
+def emit_grids(items: Iterable[Grid | Puzzle], args: Namespace) -> None:
+    drawn = on_terminal()
+
+    def show(item: Grid | Puzzle, first: bool) -> None:
+        if not first:
             print(end=gap_before(item))
         if drawn:
             print_figure(replace(item._figures()[0], caption=""))
         else:
             print(grid_text(item))
+
+    emit(items, args, as_json=puzzle_json, write=write_puzzles, show=show)
 
 
 def save(items: Iterable[T], path: str, write: Callable[[Iterable[T], str], object]) -> None:
@@ -89,7 +106,7 @@ class _InterruptGuard:
             yield item
 
 
-def _printing_json(items: Iterable[Grid | Puzzle]) -> Iterator[Grid | Puzzle]:
+def _printing_json(items: Iterable[T], as_json: Callable[[T], Mapping[str, object]]) -> Iterator[T]:
     for item in items:
-        print_json(puzzle_json(item))
+        print_json(as_json(item))
         yield item

@@ -1,10 +1,10 @@
 """`crossgrid rooks check`, `list`, `sample` and `build`."""
 
 from argparse import Namespace
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import asdict
 
-from crossgrid.cli.emit import emit_grids, require_output, save
+from crossgrid.cli.emit import emit, emit_grids
 from crossgrid.cli.output import Status, print_figure, print_json, report_stream, say
 from crossgrid.cli.progress import progress_bar
 from crossgrid.errors import InputError
@@ -74,22 +74,15 @@ def run_sample(args: Namespace) -> Status:
 
 
 def _emit(placements: Iterable[Placement], args: Namespace) -> None:
-    require_output(args)
-    if args.json:
-        placements = _printing_json(placements)
-    if args.output is not None:
-        save(placements, args.output, write_rooks)
-        return
-    for index, placement in enumerate(placements):
-        if not args.json:
-            print(end=gap_before(placement.grid) * bool(index))
-            print_figure(placement._figures()[0])
+    emit(
+        placements, args, as_json=lambda placement: {"rooks": placement.rooks}, write=write_rooks, show=_show
+    )
 
 
-def _printing_json(placements: Iterable[Placement]) -> Iterator[Placement]:
-    for placement in placements:
-        print_json({"rooks": placement.rooks})
-        yield placement
+def _show(placement: Placement, first: bool) -> None:
+    if not first:
+        print(end=gap_before(placement.grid))
+    print_figure(placement._figures()[0])
 
 
 def _report(outcome: Count, grid: Grid) -> Status:

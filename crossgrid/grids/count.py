@@ -10,7 +10,7 @@ from random import Random
 
 from crossgrid import measures
 from crossgrid.encodings.grids import MAX_ENCODED_SIDE, grid_encoding
-from crossgrid.errors import InputError, VerificationError, require_choice, require_whole
+from crossgrid.errors import InputError, VerificationError, require_choice, require_limit
 from crossgrid.frontier.plan import make_plan, obstacle
 from crossgrid.grid import Grid, Shape, Size, shape_of
 from crossgrid.grids.classes import burnside_terms, combine_terms
@@ -62,8 +62,7 @@ def count_grids(
     require_engine(engine, shape, rules)
     if by is not None:
         require_choice("histogram", by, TALLIES)
-    if limit is not None:
-        require_whole("the limit", limit, 1)
+    require_limit(limit)
     resources = allot(timeout=timeout, jobs=jobs, scheduler=scheduler, work_dir=work_dir, progress=progress)
     job = _Job(shape, rules, by, resources)
     count = (_count_classes if up_to_symmetry else _count)(job, engine, verify, limit)

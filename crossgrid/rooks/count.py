@@ -9,7 +9,7 @@ from itertools import takewhile
 
 from crossgrid.encodings.encoding import Encoding, as_cnf
 from crossgrid.encodings.rooks import rook_encoding
-from crossgrid.errors import InputError, require_choice, require_whole
+from crossgrid.errors import InputError, require_choice, require_limit
 from crossgrid.frontier.rook_order import TooWide
 from crossgrid.frontier.rook_sweep import sweep_count, sweep_polynomial
 from crossgrid.grid import Grid
@@ -54,10 +54,9 @@ def count_rooks(
     `limit` stops the engines that enumerate, `sat` and `cpsat`.
     """
     require_choice("engine", engine, ("auto", *ENGINES))
-    if limit is not None:
-        require_whole("the limit", limit, 1)
-        if polynomial:
-            raise InputError("a limit cannot be set on a polynomial")
+    require_limit(limit)
+    if polynomial and limit is not None:
+        raise InputError("a limit cannot be set on a polynomial")
     grid, resources = grid_of(grid), allot(timeout=timeout, jobs=jobs, scheduler=scheduler, progress=progress)
     count = _count(grid, "frontier" if engine == "auto" else engine, polynomial, resources, limit)
     return _verified(grid, count, resources) if verify and isinstance(count, Exact) else count

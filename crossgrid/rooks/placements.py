@@ -8,7 +8,7 @@ from random import Random
 from crossgrid.drawing.drawable import Drawable
 from crossgrid.drawing.figure import Figure
 from crossgrid.encodings.rooks import rook_encoding
-from crossgrid.errors import require_choice, require_whole
+from crossgrid.errors import require_choice, require_limit, require_whole
 from crossgrid.frontier.rook_order import TooWide
 from crossgrid.frontier.rook_paths import cell_counts, every_placement, random_placement, sweep_paths
 from crossgrid.grid import Cell, Grid
@@ -67,8 +67,7 @@ def list_rooks(
 ) -> Stream[Placement]:
     """Streams every complete placement once. `auto` is the sweep, or SAT on a board too wide for it."""
     require_choice("engine", engine, ("auto", *LISTING_ENGINES))
-    if limit is not None:
-        require_whole("the limit", limit, 1)
+    require_limit(limit)
     resources = allot(timeout=timeout, jobs=jobs, scheduler=scheduler, progress=progress)
     return Stream(_listed(grid_of(grid), engine, resources, limit))
 

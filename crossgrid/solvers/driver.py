@@ -1,24 +1,21 @@
 """The one driver: enumerates any encoding by blocking clauses, on either solver."""
 
 import math
-import time
 from collections.abc import Generator, Iterator
 from concurrent.futures import Future
-from contextlib import ExitStack, closing
+from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from crossgrid.encodings.encoding import Encoding, Model, as_cnf
-from crossgrid.errors import require_choice, require_whole
+from crossgrid.errors import require_choice, require_limit
 from crossgrid.resources import Deadline, OutOfTime, Progress, Resources, allot
 from crossgrid.results import AtLeast, Count, Exact, Stream
 from crossgrid.solvers.cubes import Cube, Harvest, answers_of, harvest
-from crossgrid.workers import Workers, open_workers, result_by
+from crossgrid.workers import TASKS_PER_WORKER, Workers, result_by, workers_once_slow
 
 T = TypeVar("T")
 ENGINES = ("sat", "cpsat")
-SECONDS_BEFORE_WORKERS = 0.3  # a smaller job is over before they would have started
-TASKS_PER_WORKER = 4
 
 
 def enumerate_solutions(
@@ -40,7 +37,8 @@ def stream_solutions(
     encoding: Encoding[T], engine: str, resources: Resources, limit: int | None = None
 ) -> Stream[T]:
     """Reaching `limit` gives `AtLeast`, so uniqueness is `Exact(1)` under a limit of 2."""
-    _require_valid(engine, limit)
+    require_choice("engine", engine, ENGINES)
+    require_limit(limit)
     return Stream(_solutions(encoding, engine, resources, limit or math.inf))
 
 
@@ -52,12 +50,6 @@ def count_solutions(
     for _ in stream:
         pass
     return stream.outcome
-
-
-def _require_valid(engine: str, limit: int | None) -> None:
-    require_choice("engine", engine, ENGINES)
-    if limit is not None:
-        require_whole("the limit", limit, 1)
 
 
 def _solutions(
@@ -95,15 +87,11 @@ def _answers_by_cubes(
     """Works depth first through a stack of cubes that always partition what is left of the search."""
     stack = [_Task(Cube(), 1.0)]
     shipped = replace(encoding, decode=len, cell_variables={}, legend=())
-    found, done, started = 0, 0.0, time.monotonic()
-    workers: Workers | None = None
-    with ExitStack() as cleanup:
+    found, done = 0, 0.0
+    with workers_once_slow(resources) as workers_now:
         while stack:
             resources.deadline.check()
-            slow = resources.jobs > 1 and time.monotonic() - started > SECONDS_BEFORE_WORKERS
-            if not workers and (resources.scheduler or slow):
-                workers = cleanup.enter_context(open_workers(resources))
-            if workers:
+            if workers := workers_now():
                 _submit_ahead(workers, stack, shipped, engine, resources.deadline)
             task = stack.pop()
             if task.future:

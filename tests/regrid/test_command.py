@@ -7,7 +7,6 @@ from commands import run
 from regrid_samples import AMERICAN, BRITISH, LATTICE, filled, letters, text_of
 
 from crossgrid import read_puzzle
-from crossgrid.regrid import batch
 
 TEXT = text_of(LATTICE)
 
@@ -35,7 +34,7 @@ def test_exit_statuses(options, status):
 
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_one_bad_file_does_not_stop_the_rest(tmp_path, monkeypatch, jobs):
-    monkeypatch.setattr(batch, "SECONDS_BEFORE_WORKERS", 0)
+    monkeypatch.setattr("crossgrid.workers.SECONDS_BEFORE_WORKERS", 0)
     grids = [filled(pattern, Random(0)) for pattern in (AMERICAN, BRITISH)]
     texts = text_of(grids[0]), "", text_of(grids[1]), TEXT
     paths = [tmp_path / f"{index}.txt" for index in range(len(texts))]
