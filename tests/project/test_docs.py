@@ -16,6 +16,8 @@ ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md")), *sorted(ROOT.glob("encodings/*.md"))]
 BLOCK = re.compile(r"^```(console|pycon)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
+# Whether this note appears depends on what has run before.
+COMPILING = re.compile(r"^crossgrid: compiling .*\n", re.MULTILINE)
 
 
 def page_name(page):
@@ -37,7 +39,8 @@ def run_console(block):
         )
         # Three dots are also three white cells, so they are a wildcard only where they stand apart.
         parts = re.split(r"(?<![.#?A-Z])\.\.\.(?![.#?A-Z])", trimmed(shown))
-        assert re.fullmatch(".*".join(map(re.escape, parts)), trimmed(done.stdout), re.DOTALL), done
+        printed = trimmed(COMPILING.sub("", done.stdout))
+        assert re.fullmatch(".*".join(map(re.escape, parts)), printed, re.DOTALL), done
         assert "Traceback" not in done.stderr
 
 
