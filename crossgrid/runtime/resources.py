@@ -3,8 +3,10 @@
 import ctypes
 import math
 import os
+import sys
 import threading
 import time
+import traceback
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, wait
 from contextlib import suppress
@@ -20,6 +22,8 @@ P = ParamSpec("P")
 T = TypeVar("T")
 MAX_JOBS = 1024
 SECONDS_BETWEEN_INTERRUPTS = 0.5
+# An import or a compilation fills tables that the whole process shares; one cut short breaks every later job.
+NEVER_INTERRUPTED = {"importlib", "numba"}
 
 Seed = int | float | str | bytes | None
 Progress = Callable[[str, float], None]  # what is going on, and the share of the job that is done
@@ -103,10 +107,17 @@ class Deadline:
 
 def _interrupt(thread: threading.Thread, outcome: "Future[T]") -> None:
     """Again and again, since an exception that lands in a finaliser is dropped."""
+    ident = thread.ident or 0
     while thread.is_alive() and not outcome.done():
-        target, error = ctypes.c_ulong(thread.ident or 0), ctypes.py_object(OutOfTime)
-        ctypes.pythonapi.PyThreadState_SetAsyncExc(target, error)
+        if NEVER_INTERRUPTED.isdisjoint(_packages_running(ident)):
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(ident), ctypes.py_object(OutOfTime))
         thread.join(SECONDS_BETWEEN_INTERRUPTS)
+
+
+def _packages_running(thread_ident: int) -> set[str]:
+    innermost = sys._current_frames().get(thread_ident)
+    stack = traceback.walk_stack(innermost) if innermost else ()
+    return {frame.f_globals.get("__name__", "").partition(".")[0] for frame, _ in stack}
 
 
 def counted(solutions: Iterable[T], engine: str, limit: int | None = None) -> Generator[T, None, Count]:

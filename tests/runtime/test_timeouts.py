@@ -1,18 +1,20 @@
 """A timeout ends every stage. Each of these would otherwise take minutes, or never end."""
 
+import importlib
 import json
 import socket
 import subprocess
+import sys
 import threading
 import time
 from contextlib import suppress
 
 import pytest
 from commands import run
-from processes import PATIENCE, start, wait_until
+from processes import PATIENCE, posix, shell, start, wait_until
 
 from crossgrid import AtLeast, Grid, InputError, Rules, Theme, count_rooks, design_grids, parse_puzzles
-from crossgrid.runtime.resources import Deadline, OutOfTime
+from crossgrid.runtime.resources import SECONDS_BETWEEN_INTERRUPTS, Deadline, OutOfTime
 
 pytestmark = pytest.mark.slow
 
@@ -31,6 +33,32 @@ def test_a_stage_that_drops_the_first_interruption_is_still_stopped():
     with pytest.raises(OutOfTime):
         Deadline.after(0.05).run(stage)
     wait_until(lambda: set(threading.enumerate()) <= threads)
+
+
+def test_a_stage_finishes_its_import_and_is_then_stopped(tmp_path, monkeypatch):
+    (tmp_path / "slow_to_load.py").write_text(f"import time\ntime.sleep({2 * SECONDS_BETWEEN_INTERRUPTS})")
+    monkeypatch.syspath_prepend(tmp_path)
+
+    def stage():
+        importlib.import_module("slow_to_load")
+        while True:
+            time.sleep(0.001)
+
+    threads = set(threading.enumerate())
+    with pytest.raises(OutOfTime):
+        Deadline.after(0.2).run(stage)
+    wait_until(lambda: set(threading.enumerate()) <= threads)
+    assert sys.modules.pop("slow_to_load", None)
+
+
+@posix
+@pytest.mark.parametrize("timeout", [0.02, 0.08])
+def test_a_first_call_that_times_out_does_not_spoil_the_next(timeout):
+    script = (
+        "from crossgrid import Grid, count_rooks; grid = Grid(['.' * 9] * 9);"
+        f"count_rooks(grid, timeout={timeout}); print(count_rooks(grid).total)"
+    )
+    assert shell(f'python -c "{script}"').stdout == "362880\n"
 
 
 @pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")
