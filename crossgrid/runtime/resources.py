@@ -76,7 +76,8 @@ class Deadline:
     def run(self, stage: Callable[P, T], *args: P.args, **keywords: P.kwargs) -> T:
         """The result of a stage that never looks at the clock; raises `OutOfTime` at the deadline.
 
-        The stage has a thread of its own, and may be stopped at any point, so it must leave nothing behind.
+        The stage has a thread of its own, and may be stopped anywhere outside `NEVER_INTERRUPTED`,
+        so it must leave nothing behind.
         """
         self.check()
         if self.at == math.inf:

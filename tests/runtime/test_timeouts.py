@@ -19,20 +19,25 @@ from crossgrid.runtime.resources import SECONDS_BETWEEN_INTERRUPTS, Deadline, Ou
 pytestmark = pytest.mark.slow
 
 
+def spin():
+    while True:
+        time.sleep(0.001)
+
+
+def assert_stopped(stage, seconds):
+    threads = set(threading.enumerate())
+    with pytest.raises(OutOfTime):
+        Deadline.after(seconds).run(stage)
+    wait_until(lambda: set(threading.enumerate()) <= threads)
+
+
 def test_a_stage_that_drops_the_first_interruption_is_still_stopped():
     def stage():
         with suppress(OutOfTime):  # as a finaliser would
             spin()
         spin()
 
-    def spin():
-        while True:
-            time.sleep(0.001)
-
-    threads = set(threading.enumerate())
-    with pytest.raises(OutOfTime):
-        Deadline.after(0.05).run(stage)
-    wait_until(lambda: set(threading.enumerate()) <= threads)
+    assert_stopped(stage, 0.05)
 
 
 def test_a_stage_finishes_its_import_and_is_then_stopped(tmp_path, monkeypatch):
@@ -41,13 +46,9 @@ def test_a_stage_finishes_its_import_and_is_then_stopped(tmp_path, monkeypatch):
 
     def stage():
         importlib.import_module("slow_to_load")
-        while True:
-            time.sleep(0.001)
+        spin()
 
-    threads = set(threading.enumerate())
-    with pytest.raises(OutOfTime):
-        Deadline.after(0.2).run(stage)
-    wait_until(lambda: set(threading.enumerate()) <= threads)
+    assert_stopped(stage, 0.2)
     assert sys.modules.pop("slow_to_load", None)
 
 
