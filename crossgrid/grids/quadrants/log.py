@@ -3,8 +3,9 @@
 `job.json` names the format, the plan and its division into tasks. `tasks.log` has a line for each finished
 task: its number, what it adds to the count, and a checksum of those and of the job. No line is removed.
 
-Format 1 is for plain counts. Format 2 adds the weights to the plan, and its lines may add a histogram, which
-is written as `78:1234 80:567`, or `78,36:12` if it is by two measures.
+What a task adds may be a histogram, which is written as `78:1234 80:567`, or `78,36:12` if it is by two
+measures. Its balance follows, as `balance:-89`, unless that is 0. Format 1 had neither, nor weights in the
+plan; its logs are resumed as they were begun.
 """
 
 import hashlib
@@ -14,19 +15,19 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
-from crossgrid.grids.quadrants.plan import Histogram, Plan, tasks
+from crossgrid.grids.quadrants.plan import Histogram, Plan, Result, tasks
 from crossgrid.model.errors import InputError, VerificationError
 from crossgrid.runtime.files import WriteError
-from crossgrid.runtime.work_folder import work_folder
+from crossgrid.runtime.work_folder import stored_format, work_folder
 
-PLAIN_FORMAT, WEIGHTED_FORMAT = "crossgrid quadrants 1", "crossgrid quadrants 2"
-PLAIN_FIELDS = "height", "width", "profile", "min_length", "connected", "black_lines", "recount"
+FORMAT_1, FORMAT = "crossgrid quadrants 1", "crossgrid quadrants 2"
+FORMAT_1_FIELDS = "height", "width", "profile", "min_length", "connected", "black_lines", "recount"
 LOG_FILE = "tasks.log"
 ENTRY = re.compile(r"(?:(\d{1,9}(?:,\d{1,9})?):)?(-?\d{1,999})")
-LINE = re.compile(r"(\d{1,9}) (.+) [0-9a-f]{16}")
+LINE = re.compile(r"(\d{1,9}) (.+?)(?: balance:(-?\d{1,999}))? [0-9a-f]{16}")
 
 log = logging.getLogger(__name__)
 
@@ -36,17 +37,17 @@ class TaskLog:
 
     def __init__(self, plan: Plan, folder: Path | None) -> None:
         fields = asdict(plan)
-        self.format = WEIGHTED_FORMAT if plan.weighted or plan.one_term else PLAIN_FORMAT
-        if self.format == PLAIN_FORMAT:
-            fields = {name: fields[name] for name in PLAIN_FIELDS}
+        self.format = FORMAT_1 if fields.pop("format_1") else FORMAT
+        if self.format == FORMAT_1:
+            fields = {name: fields[name] for name in FORMAT_1_FIELDS}
         self.job = fields | {"tasks": len(tasks(plan)), "division": _division(plan)}
         self.file = folder and folder / LOG_FILE
-        self.results: dict[int, Histogram] = {}
+        self.results: dict[int, Result] = {}
         self._torn = False
 
-    def line(self, number: int, result: Histogram) -> str:
+    def line(self, number: int, result: Result) -> str:
         added = written(result)
-        signed = [self.format, self.job, number, result.total() if self.format == PLAIN_FORMAT else added]
+        signed = [self.format, self.job, number, result.counts.total() if self.format == FORMAT_1 else added]
         return f"{number} {added} {hashlib.sha256(json.dumps(signed).encode()).hexdigest()[:16]}"
 
     def read(self) -> None:
@@ -65,18 +66,18 @@ class TaskLog:
         """A line is whole if writing what it says gives the same line."""
         if not (parts := LINE.fullmatch(line)):
             return False
-        number, result = int(parts[1]), Histogram()
+        number, result = int(parts[1]), Result(Histogram(), int(parts[3] or 0))
         for key, grids in ENTRY.findall(parts[2]):
-            if key and self.format == PLAIN_FORMAT:
-                return False
-            result[tuple(map(int, key.split(","))) if key else ()] = int(grids)
+            result.counts[tuple(map(int, key.split(","))) if key else ()] = int(grids)
+        if self.format == FORMAT_1 and (result.balance or any(result.counts)):  # its checksum misses those
+            return False
         if line != self.line(number, result):
             return False
         if self.results.setdefault(number, result) != result:
             raise VerificationError(f"{self.file} has two results for task {number}: delete both lines")
         return True
 
-    def add(self, number: int, result: Histogram) -> None:
+    def add(self, number: int, result: Result) -> None:
         self.results[number] = result
         if not self.file:
             return
@@ -91,13 +92,21 @@ class TaskLog:
         self._torn = False
 
 
-def written(result: Histogram) -> str:
+def written(result: Result) -> str:
     entries = [
         f"{','.join(map(str, key))}:{grids}" if key else str(grids)
-        for key, grids in sorted(result.items())
+        for key, grids in sorted(result.counts.items())
         if grids
     ]
-    return " ".join(entries) or "0"
+    added = " ".join(entries) or "0"
+    return f"{added} balance:{result.balance}" if result.balance else added
+
+
+def as_logged(plan: Plan, folder: Path | None) -> Plan:
+    """The plan that goes on with the folder's log."""
+    if folder and stored_format(folder) == FORMAT_1 and not plan.weighted:
+        return replace(plan, format_1=True)
+    return plan
 
 
 @contextmanager
@@ -116,7 +125,8 @@ def _division(plan: Plan) -> str:
     digest = hashlib.sha256()
     for (factor, quadrant), openings, _ in tasks(plan):
         crossings = [
-            [(kind, *map(sorted, sides), doubled) for kind, sides, doubled in each] for each in openings
+            [(kind, *map(sorted, sides), doubled, *sorted(twice)) for kind, sides, doubled, twice in each]
+            for each in openings
         ]
         digest.update(json.dumps([factor, quadrant.grid_height, quadrant.grid_width, crossings]).encode())
     return digest.hexdigest()[:16]

@@ -51,6 +51,7 @@ class Plan:
     bounds: tuple[Bound, ...] = ()
     by: tuple[str, ...] = ()
     one_term: bool = False  # black lines are barred by the line rule, and not taken away afterwards
+    format_1: bool = False  # of its log, whose tasks keep no balance and halve no seam
 
     @property
     def weighted(self) -> bool:
@@ -88,6 +89,13 @@ class Task(NamedTuple):
     term: Term
     openings: tuple[Opening, ...]
     strip: Strip
+
+
+class Result(NamedTuple):
+    """What a task adds to the count, and its balance; see `Quadrant.balanced`."""
+
+    counts: Histogram
+    balance: int = 0
 
 
 def obstacle(shape: Shape, rules: Rules, by: tuple[str, ...] = ()) -> str | None:
@@ -141,7 +149,7 @@ def terms(plan: Plan) -> list[Term]:
     needs_white = not plan.black_lines and not _subtracts_borders(plan)
     rule = LineRule(plan.min_length, BRITISH_LEADS.get(plan.profile), needs_white)
     return [
-        Term(factor, Quadrant(*shape, rule, plan.connected, plan.recount, pattern, plan.tally))
+        Term(factor, Quadrant(*shape, rule, plan.connected, plan.recount, pattern, plan.tally, plan.format_1))
         for (shape, pattern), factor in _factors(plan).items()
         if shape != (1, 1)
     ]

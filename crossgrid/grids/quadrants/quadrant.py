@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 from itertools import product
 
 from crossgrid.grids.quadrants.lines import BLOCKED, KINDS, Automaton, LineRule, automaton
-from crossgrid.grids.quadrants.splits import Kinds, Split
+from crossgrid.grids.quadrants.splits import FirstLine, Kinds, Split
 from crossgrid.grids.quadrants.weights import Tally
 from crossgrid.model.grid import BLOCK, WHITE
 from crossgrid.model.rules import UNDECIDED
@@ -23,7 +23,8 @@ _shared_split = lru_cache(maxsize=16)(Split)  # a square's seam and fold are the
 class Quadrant:
     """The middle row and column, if the grid has them, belong to the splits.
 
-    Each split can be mirrored or plain. A `recount` takes the dearer kind, so that its sums differ.
+    Each split can be mirrored or plain. A `recount` takes the dearer kind, so that its sums differ. The rest
+    of the fields are as in `Plan`.
     """
 
     grid_height: int
@@ -33,6 +34,7 @@ class Quadrant:
     recount: bool
     pattern: tuple[str, ...] | None  # of the whole grid
     tally: Tally
+    format_1: bool
 
     @property
     def height(self) -> int:
@@ -64,6 +66,15 @@ class Quadrant:
         cells = product(range(self.height), range(self.width))
         return any(self.allowed(LEFT, *cell) != self.allowed(RIGHT, *cell) for cell in cells)
 
+    @property
+    def balanced(self) -> bool:
+        """Whether a task keeps a *balance*: its grids whose seam starts white, less those whose fold does.
+
+        Transposing a square swaps the two, so the balances add up to 0 unless something has gone wrong.
+        """
+        plain = not (self.pattern or self.tally or self.format_1)
+        return plain and self.grid_height == self.grid_width and self.width > 1
+
     @cached_property
     def coefficients(self) -> int:
         """Those that a count needs. With the block that ends it, a word takes one more than its length."""
@@ -84,7 +95,10 @@ class Quadrant:
         plain = self._split(self.columns, self.rows, cells, mirrored=False)
         if self.lopsided:
             return plain
-        mirrored = self._split(self.columns, self.rows, cells, mirrored=True)
+        if self.rows.has_middle or self.format_1:
+            mirrored = self._split(self.columns, self.rows, cells, mirrored=True)
+        else:
+            mirrored = self._split(self.columns, self.rows, cells, mirrored=False, halved=True)
         return mirrored if (mirrored.ways < plain.ways) != self.recount else plain
 
     @cached_property
@@ -111,7 +125,12 @@ class Quadrant:
         return side if parts_here else LEFT
 
     def _split(
-        self, along: Automaton, across: Automaton, cells: list[tuple[int, int]], mirrored: bool
+        self,
+        along: Automaton,
+        across: Automaton,
+        cells: list[tuple[int, int]],
+        mirrored: bool,
+        halved: bool = False,
     ) -> Split:
         """The cells are those of the split and then the centre, if the grid has such cells."""
         allowed = [ANY_KIND] * len(cells)
@@ -121,4 +140,13 @@ class Quadrant:
         # An American run reaches no further than the minimum length, so a wider window tells no more.
         british_window = 2 if along.half <= LONGEST_WIDE_SPLIT else 1
         window = british_window if self.rule.lead else self.rule.min_length
-        return _shared_split(along, across, tuple(allowed), window, self.connected, mirrored)
+        first_line = FirstLine.BY_COLOURS if self.balanced else FirstLine.LIKE_OTHERS
+        return _shared_split(
+            along,
+            across,
+            tuple(allowed),
+            window,
+            self.connected,
+            mirrored,
+            FirstLine.HALVED if halved else first_line,
+        )

@@ -7,8 +7,8 @@ one seam, and its coefficients fill the lanes of several vectors. Numba compiles
 Most polynomials are 0 for any one seam, and each is several cache lines. So a flag at its first row says
 whether it is *filled*, and one that is not is neither cleared nor read.
 
-Each kernel returns the bitwise OR of every sum that it made. The sum of two counts below 2^63 is below 2^64,
-so the first sum to reach 2^63 shows there, and the caller then throws the results away.
+Each kernel keeps the bitwise OR of every sum that it made. The sum of two counts below 2^63 is below 2^64,
+so the first sum to reach 2^63 shows there, and the results are then thrown away.
 """
 
 from typing import NamedTuple
@@ -19,6 +19,13 @@ from crossgrid.grids.quadrants.pairing import CENTRE, FOLD_TALLY, RIGHT_GROUP, P
 from crossgrid.grids.quadrants.products import Group, Queues, multiply
 from crossgrid.grids.quadrants.quadrant import LANES
 from crossgrid.grids.quadrants.stages import Stage, Weights
+from crossgrid.grids.quadrants.tables import (
+    END_FINISHED,
+    END_GROUP,
+    FIRST_FINISHED,
+    FIRST_GROUP,
+    STARTS_WHITE,
+)
 from crossgrid.grids.quadrants.weights import SHIFT
 from crossgrid.runtime.compiled import Int64Array, inner, kernel
 
@@ -45,12 +52,32 @@ class Counts(NamedTuple):
     filled: Integers
 
 
-class Admission(NamedTuple):
-    """What the seam's crossings make of each guard."""
+class Side(NamedTuple):
+    """The counts of one quadrant, for one branch."""
 
-    branches: Integers  # those that admit it, until ABSENT
-    masks: Int64Array  # of the lanes that do
-    shifts: Int64Array  # by branch, for a word that ends against the seam
+    rows: Int64Array
+    offsets: Integers
+
+    @classmethod
+    def of(cls, counts: Counts, branch: int = 0) -> "Side":
+        return cls(counts.rows[: counts.used[0]], counts.offsets[branch])
+
+
+class Admission(NamedTuple):
+    """What the seam's crossings make of each guard: an entry for each time that a branch counts it."""
+
+    first_entry: Integers  # by guard
+    branches: Integers  # by entry, as are the rest
+    masks: Int64Array  # of the lanes that admit it
+    shifts: Int64Array  # for a word that ends against the seam
+
+
+class Sums(NamedTuple):
+    """The grids that the pairing finds, as limbs by branch."""
+
+    by_fold: Int64Array  # first by whether the fold starts white
+    pending: Int64Array  # those of the chunk in hand
+    overflowed: Integers  # by chunk; if so, its grids are left out
 
 
 @kernel
@@ -59,8 +86,7 @@ def advance(
     shifts: Shifts | None,
     first: int,
     end: int,
-    rows: Int64Array,
-    offsets: Integers,
+    before: Side,
     admission: Admission,
     slots: Int64Array,
     after: Counts,
@@ -69,7 +95,7 @@ def advance(
 
     There must be a readable row before `slots`.
     """
-    seen = spread(0)
+    seen, (rows, offsets) = spread(0), before
     for group in range(first, end):
         if offsets[group] == ABSENT:
             continue
@@ -79,15 +105,14 @@ def advance(
         seen = seen | _add_up(stage, shifts, group, slots)
         for link in stage.links[stage.first_link[group] : stage.first_link[group + 1]]:
             guard, target = link[0], link[1]
-            for branch in admission.branches[guard]:
-                if branch == ABSENT:
-                    break
+            for entry in range(admission.first_entry[guard], admission.first_entry[guard + 1]):
+                branch = admission.branches[entry]
                 known = after.offsets[branch, target] != ABSENT
                 if not known and not _reserve(after, branch, target, stage.next_inputs[target], shifts):
                     return 0
                 start = after.offsets[branch, target]
                 sums, filled = after.rows[start:], after.filled[start:]
-                seen = seen | _transfer(stage, shifts, link, admission, branch, slots, sums, filled)
+                seen = seen | _transfer(stage, shifts, link, admission, entry, slots, sums, filled)
     return bits_set(seen)
 
 
@@ -181,14 +206,14 @@ def _transfer(
     shifts: Shifts | None,
     link: Integers,
     admission: Admission,
-    branch: int,
+    entry: int,
     slots: Int64Array,
     sums: Int64Array,
     filled: Integers,
 ) -> Lanes:
-    guard, transfers, seen = link[0], stage.transfers[link[2] : link[3]], spread(0)
+    transfers, seen = stage.transfers[link[2] : link[3]], spread(0)
     if shifts is None:
-        mask = load(admission.masks, guard)
+        mask = load(admission.masks, entry)
         for index in range(len(transfers)):
             here, there = transfers[index, 0], transfers[index, 1]
             total = load(sums, there) + (load(slots, here) & mask)
@@ -196,7 +221,7 @@ def _transfer(
             store(sums, there, total)
         return seen
     weights, vectors = shifts.weights.transfers[link[2] : link[3]], shifts.vectors
-    against_seam = admission.shifts[guard, branch]
+    against_seam = admission.shifts[entry]
     for index in range(len(transfers)):
         here, there = transfers[index, 0] * vectors, transfers[index, 1] * vectors
         if not shifts.filled[here]:
@@ -225,39 +250,71 @@ def finish(
     shifts: Shifts | None,
     pairing: Pairing,
     chunks: Integers,
-    before: tuple[Counts, Counts],
+    before: tuple[Side, Side],
     admissions: tuple[Admission, Admission],
     centres: Int64Array,
     slots: Int64Array,
     queues: Queues | None,
     after: tuple[Counts, Counts],
-    limbs: Int64Array,
-) -> int:
-    """Takes both quadrants through the last stage, and adds each branch's grids to its limbs.
+    count_bits: int,
+    sums: Sums,
+) -> None:
+    """Takes both quadrants through the last stage, and sums each branch's grids.
 
     It goes a chunk at a time, so that the finished counts never leave the cache. `centres` has what the
     centre adds to the tally, by branch and kind, or ABSENT where the seam forbids that kind.
     """
-    seen, (left, right) = 0, after
-    for chunk in chunks:
+    for index, chunk in enumerate(chunks):
+        seen, first, end = 0, chunk[FIRST_GROUP], chunk[END_GROUP]
         for side, counts in enumerate(after):
             counts.used[0] = 0
-            for branch in range(len(limbs)):
-                for group in range(chunk[2], chunk[3]):
+            for branch in range(len(centres)):
+                for group in range(chunk[FIRST_FINISHED], chunk[END_FINISHED]):
                     counts.offsets[branch, group] = ABSENT
-            rows, offsets = before[side].rows, before[side].offsets[0]
-            seen |= advance(stage, shifts, chunk[0], chunk[1], rows, offsets, admissions[side], slots, counts)
+            if not seen >> count_bits:
+                seen |= advance(stage, shifts, first, end, before[side], admissions[side], slots, counts)
             if counts.used[0] > len(counts.rows):
-                return 0
-        for branch in range(len(limbs)):
-            for group in range(chunk[2], chunk[3]):
-                if left.offsets[branch, group] == ABSENT:
-                    continue
-                lefts = _group_at(left, left.offsets[branch, group])
-                for match in pairing.matches[pairing.first_match[group] : pairing.first_match[group + 1]]:
-                    start, centre = right.offsets[branch, match[RIGHT_GROUP]], centres[branch, match[CENTRE]]
-                    if start != ABSENT and centre != ABSENT:
-                        rights, offset = _group_at(right, start), centre + match[FOLD_TALLY]
-                        sums = multiply(pairing, match, lefts, rights, queues, offset, limbs[branch])
-                        seen |= bits_set(sums)
-    return seen
+                return
+        if seen >> count_bits:
+            sums.overflowed[index] = True
+        elif after[0].used[0] and after[1].used[0]:
+            seen = _pair(pairing, chunk, after, centres, queues, sums.pending)
+            kept = _settle(sums.pending, sums.by_fold[chunk[STARTS_WHITE]], not seen >> count_bits)
+            sums.overflowed[index] = not kept
+
+
+@inner
+def _pair(
+    pairing: Pairing,
+    chunk: Integers,
+    finished: tuple[Counts, Counts],
+    centres: Int64Array,
+    queues: Queues | None,
+    limbs: Int64Array,
+) -> int:
+    seen, (left, right) = spread(0), finished
+    for branch in range(len(centres)):
+        for group in range(chunk[FIRST_FINISHED], chunk[END_FINISHED]):
+            if left.offsets[branch, group] == ABSENT:
+                continue
+            lefts = _group_at(left, left.offsets[branch, group])
+            for match in pairing.matches[pairing.first_match[group] : pairing.first_match[group + 1]]:
+                start, centre = right.offsets[branch, match[RIGHT_GROUP]], centres[branch, match[CENTRE]]
+                if start != ABSENT and centre != ABSENT:
+                    rights, offset = _group_at(right, start), centre + match[FOLD_TALLY]
+                    seen = seen | multiply(pairing, match, lefts, rights, queues, offset, limbs[branch])
+    return bits_set(seen)
+
+
+@inner
+def _settle(pending: Int64Array, limbs: Int64Array, sound: bool) -> bool:
+    """Empties the pending limbs, and says whether they were added to the others: if sound, and they fit."""
+    rows, seen = pending.size // LANES, spread(0)
+    for row in range(rows):
+        seen = seen | load(limbs, row) + load(pending, row)
+    kept = sound and bits_set(seen) >= 0
+    for row in range(rows):
+        if kept:
+            store(limbs, row, load(limbs, row) + load(pending, row))
+        store(pending, row, spread(0))
+    return kept

@@ -6,6 +6,7 @@ it runs between two lines of cells, and is given the colours of the left one.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from enum import Enum, auto
 from functools import cache, cached_property
 from itertools import product
 from typing import NamedTuple
@@ -23,12 +24,22 @@ Window = tuple[LineStates, ...]  # the states that each line beside the split ma
 class Crossing(NamedTuple):
     """One line's way over the split: any state of its left half goes with any of its right.
 
-    A `doubled` one stands for its mirror image too, which is left out.
+    A `doubled` one stands for its mirror image too, which is left out. So do its pairs whose right state is
+    counted `twice`.
     """
 
     kind: int
     sides: tuple[LineStates, LineStates]
     doubled: bool = False
+    twice: LineStates = frozenset()
+
+
+class FirstLine(Enum):
+    """How the first line's pairs are parted, where the split runs between two lines of cells."""
+
+    LIKE_OTHERS = auto()
+    BY_COLOURS = auto()  # so that each crossing tells whether the cells on both sides are white
+    HALVED = auto()  # that too, and a pair stands for its reverse
 
 
 class Colouring(NamedTuple):
@@ -80,8 +91,10 @@ class Split:
         window: int,
         connected: bool,
         mirrored: bool,
+        first_line: FirstLine,
     ) -> None:
         self.along, self.across, self.allowed, self.connected = along, across, allowed, connected
+        self.first_line = first_line
         start = (frozenset([0]),) * min(window, across.half)
         self.start = Strip(0, 0, Colouring(), mirrored, start, start)
         self.crossings = cache(self._crossings)
@@ -117,6 +130,14 @@ class Split:
 
     def is_white(self, kind: int) -> bool:
         return self.connected and kind != BLOCKED
+
+    def starts_white(self, first: Crossing) -> bool:
+        """Whether the first line has no block in its middle, which is two cells if its length is even."""
+        return self._white_middle(first.kind, min(first.sides[1]))
+
+    def stands_for_images(self, way: Sequence[Crossing]) -> bool:
+        """Whether the way's grids are counted in place of some of their mirror images."""
+        return self.first_line == FirstLine.HALVED or any(crossing.doubled for crossing in way)
 
     def middles(self, strip: Strip) -> set[int]:
         """The kinds that the centre cell may be after the whole split; with no such cell, BLOCKED stands in.
@@ -156,8 +177,13 @@ class Split:
     def _crossings(self, strip: Strip) -> dict[Crossing, Strip]:
         """The next line's crossings, which hold each pair of halves once, and the strip after each."""
         left, right = (self._reach(strip.depth, window)[-1] for window in (strip.left, strip.right))
+        manner = self.first_line if strip.depth == 0 else FirstLine.LIKE_OTHERS
+        if manner == FirstLine.HALVED:
+            crossings = self._halve_pairs(left)
+        else:
+            crossings = self._parted(left, right, strip.symmetric, manner == FirstLine.BY_COLOURS)
         found = {}
-        for crossing in self._parted(left, right, strip.symmetric):
+        for crossing in crossings:
             state = self.state_after(strip.depth, strip.state, crossing)
             if state is not None and crossing.kind in self.allowed[strip.depth]:
                 found[crossing] = Strip(
@@ -197,7 +223,9 @@ class Split:
             after.append(self._freest(depth + 1, below))
         return tuple(reversed(after))
 
-    def _part_pairs(self, left: LineStates, right: LineStates, symmetric: bool) -> list[Crossing]:
+    def _part_pairs(
+        self, left: LineStates, right: LineStates, symmetric: bool, by_colours: bool
+    ) -> list[Crossing]:
         """While the split is its own mirror image, a pair stands for its reverse too, unless the two share a
         crossing."""
         crossings = []
@@ -213,10 +241,37 @@ class Split:
                     if (min(square),) * 2 in pairs
                 ]
                 pairs = frozenset((one, other) for one, other in pairs if rank[one] > rank[other])
-            for kind in sorted(set(kinds.values())):
-                of_kind = [(one, other) for one, other in pairs if kinds[one] == kind]
-                crossings += [Crossing(kind, sides, symmetric) for sides in _rectangles(of_kind)]
+            alike = defaultdict(list)
+            for one, other in pairs:
+                alike[kinds[one], by_colours and self._white_middle(kinds[one], other)].append((one, other))
+            for (kind, _), some_pairs in sorted(alike.items()):
+                crossings += [Crossing(kind, sides, symmetric) for sides in _rectangles(some_pairs)]
         return crossings
+
+    def _halve_pairs(self, states: LineStates) -> list[Crossing]:
+        """A left state keeps the partners of its own square, and counts those of earlier squares twice.
+
+        Doubled crossings would keep those two sorts apart. Together they take half as many crossings.
+        """
+        pairs = frozenset(pair for pair in self.across.fits[None] if states.issuperset(pair))
+        kinds = {state: self._kind(None, state) for state, _ in pairs}
+        # A state that does not fit itself needs no crossing of its own, if it comes before its partners.
+        squares = sorted(_squares(pairs, kinds), key=lambda square: (min(square),) * 2 in pairs)
+        rank = {state: index for index, square in enumerate(squares) for state in square}
+        partners, lefts = defaultdict(set), defaultdict(set)
+        for one, other in sorted(pairs):
+            if rank[other] <= rank[one]:
+                partners[one, self._white_middle(kinds[one], other)].add(other)
+        for (one, _), others in partners.items():
+            twice = frozenset(other for other in others if rank[other] < rank[one])
+            lefts[kinds[one], frozenset(others), twice].add(one)
+        return [
+            Crossing(kind, (frozenset(ones), others), twice=twice)
+            for (kind, others, twice), ones in lefts.items()
+        ]
+
+    def _white_middle(self, kind: int, right: int) -> bool:
+        return kind != BLOCKED and (self.across.has_middle or self._kind(None, right) != BLOCKED)
 
     def _kind(self, middle: int | None, left: int) -> int:
         if middle is not None:

@@ -16,8 +16,8 @@ from random import Random
 from typing import Any
 
 from crossgrid.grids.quadrants.estimate import Cost, Meter, cost_of
-from crossgrid.grids.quadrants.log import TaskLog, open_log, written
-from crossgrid.grids.quadrants.plan import Histogram, Plan, Term, histogram, remainder, tasks, terms
+from crossgrid.grids.quadrants.log import TaskLog, as_logged, open_log, written
+from crossgrid.grids.quadrants.plan import Histogram, Plan, Result, Term, histogram, remainder, tasks, terms
 from crossgrid.grids.quadrants.quadrant import Quadrant
 from crossgrid.grids.quadrants.tables import Tables, build_tables
 from crossgrid.grids.quadrants.walk import Walker
@@ -43,7 +43,7 @@ log = logging.getLogger(__name__)
 def count_by_quadrants(plan: Plan, resources: Resources) -> Histogram:
     """Raises `OutOfTime` at the deadline, and `InputError` if the job cannot fit."""
     counts = remainder(plan)
-    for result in task_results(plan, resources):
+    for result in task_results(as_logged(plan, resources.work_dir), resources):
         counts.update(result)
     return Histogram({key: grids for key, grids in counts.items() if grids})
 
@@ -61,7 +61,13 @@ def task_results(plan: Plan, resources: Resources, tables: Tables | None = None)
             log.info("the log has %d of the %d tasks", len(task_log.results), len(numbers))
         if waiting := [number for number in numbers if number not in task_log.results]:
             _run_tasks(plan, waiting, task_log, _within_memory(cost, resources), tables)
-        return [task_log.results[number] for number in numbers]
+    results = [task_log.results[number] for number in numbers]
+    if sum(result.balance for result in results):
+        raise VerificationError(
+            "the tasks' balances do not add up to 0, so one of them is wrong and there is no count; "
+            "this is a fault in the machine or in crossgrid"
+        )
+    return [result.counts for result in results]
 
 
 def traced_tables(plan: Plan, resources: Resources) -> Tables:
@@ -75,6 +81,7 @@ def traced_tables(plan: Plan, resources: Resources) -> Tables:
 
 def run_one_task(plan: Plan, number: int, resources: Resources) -> tuple[Histogram, str]:
     """What a task adds, and its line in a log. A log in the work folder is only read, and must agree."""
+    plan = as_logged(plan, resources.work_dir)
     resources = _within_memory(resources.deadline.run(_cost_unless_hopeless, plan), resources)
     if not (count := len(resources.deadline.run(tasks, plan))):
         raise InputError("this count has no tasks")
@@ -89,7 +96,7 @@ def run_one_task(plan: Plan, number: int, resources: Resources) -> tuple[Histogr
         raise VerificationError(
             f"task {number} gives {written(result)}, but {task_log.file} has {written(logged)}"
         )
-    return result, task_log.line(number, result)
+    return result.counts, task_log.line(number, result)
 
 
 def _run_tasks(
@@ -178,16 +185,16 @@ def _results(
     check: Check,
     building: Callable[[], None],
     tables: Tables | None = None,
-) -> Iterator[tuple[int, Histogram]]:
+) -> Iterator[tuple[int, Result]]:
     """What each of some tasks of one term adds to the count, as they finish."""
     if not numbers:
         return
     if workers.client:
-        run: Callable[[int], Histogram] = partial(_run_on_cluster, plan)
+        run: Callable[[int], Result] = partial(_run_on_cluster, plan)
     else:
         quadrant = tasks(plan)[numbers[0]].term.quadrant
         run = _Runner(plan, tables or _built(quadrant, check, building, workers), check)
-    waiting, running = iter(numbers), dict[Future[Histogram], int]()
+    waiting, running = iter(numbers), dict[Future[Result], int]()
     while True:
         for number in islice(waiting, workers.count * TASKS_PER_WORKER - len(running)):
             running[workers.executor.submit(run, number)] = number
@@ -252,18 +259,19 @@ class _Runner:
         self._plan, self._tasks, self._tables, self._check = plan, tasks(plan), tables, check
         self._own = threading.local()
 
-    def __call__(self, number: int) -> Histogram:
+    def __call__(self, number: int) -> Result:
         if not hasattr(self._own, "walker"):
             self._own.walker = Walker(self._tables, self._check)
         task = self._tasks[number]
-        return histogram(self._plan, task.term, self._own.walker.count(task))
+        grids, balance = self._own.walker.count(task)
+        return Result(histogram(self._plan, task.term, grids), balance)
 
 
 _cluster_runners: dict[tuple[Plan, Term], _Runner] = {}
 _cluster_lock = threading.Lock()
 
 
-def _run_on_cluster(plan: Plan, number: int) -> Histogram:
+def _run_on_cluster(plan: Plan, number: int) -> Result:
     """Each worker builds the tables for itself, and keeps them until a task needs others."""
     with _cluster_lock:
         term = tasks(plan)[number].term

@@ -7,10 +7,13 @@ from functools import cached_property
 import numpy as np
 
 from crossgrid.grids.quadrants.arrays import Integers, Spread
-from crossgrid.grids.quadrants.outlines import Drawing, stage_graphs
+from crossgrid.grids.quadrants.outlines import Drawing, StageGraph, stage_graphs
 from crossgrid.grids.quadrants.pairing import Pairing, pair_up
 from crossgrid.grids.quadrants.quadrant import Quadrant
 from crossgrid.grids.quadrants.stages import Stage, Weights, colouring_count, first_states, flatten
+
+# A chunk's groups in the last stage, those in the pairing, and whether its fold starts white.
+FIRST_GROUP, END_GROUP, FIRST_FINISHED, END_FINISHED, STARTS_WHITE = range(5)
 
 
 @dataclass(frozen=True)
@@ -22,7 +25,7 @@ class Tables:
     stages: list[Stage]  # two for each row
     weights: list[Weights]  # of each stage
     pairing: Pairing
-    chunks: Integers  # the first group and one past the last, in the last stage and then in the pairing
+    chunks: Integers  # with the columns above
 
     @cached_property
     def most_slots(self) -> int:
@@ -42,10 +45,21 @@ def build_tables(
         stage, stage_weights, states = flatten(drawing, index, graphs, states, spread)
         stages.append(stage)
         weights.append(stage_weights)
+    pairing = pair_up(drawing, graphs[-1], states, spread)
+    return Tables(quadrant, first_groups, stages, weights, pairing, _chunks(drawing, graphs))
+
+
+def _chunks(drawing: Drawing, graphs: list[StageGraph]) -> Integers:
+    quadrant, fold = drawing.quadrant, drawing.quadrant.fold
     outer = [graph.groups & drawing.mask(drawing.outer_columns) for graph in graphs[-2:]]
     chunks = np.unique(outer[-1])
-    ends = [np.searchsorted(each, chunks, side) for each in outer for side in ("left", "right")]
-    pairing = pair_up(drawing, graphs[-1], states, spread)
-    return Tables(
-        quadrant, first_groups, stages, weights, pairing, np.stack(ends, axis=1) * colouring_count(quadrant)
-    )
+    ends = [
+        np.searchsorted(each, chunks, side) * colouring_count(quadrant)
+        for each in outer
+        for side in ("left", "right")
+    ]
+    starts_white = np.zeros(len(chunks), bool)
+    if quadrant.balanced:
+        by_crossing = np.array([fold.starts_white(crossing) for crossing in fold.crossings(fold.start)])
+        starts_white = by_crossing[drawing.columns[0].of(chunks)]
+    return np.stack([*ends, starts_white], axis=1)

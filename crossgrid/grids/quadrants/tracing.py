@@ -23,9 +23,10 @@ from crossgrid.grids.quadrants.pairing import (
     RIGHT_GROUP,
 )
 from crossgrid.grids.quadrants.quadrant import LANES, LEFT, SIDES
-from crossgrid.grids.quadrants.replay import ABSENT, Admission, Counts
+from crossgrid.grids.quadrants.replay import ABSENT, Admission, Counts, Side
 from crossgrid.grids.quadrants.stages import Stage, Weights
-from crossgrid.grids.quadrants.walk import Branch, Overflow, Seam, Side, Walker, in_two_digits
+from crossgrid.grids.quadrants.tables import END_FINISHED, FIRST_FINISHED
+from crossgrid.grids.quadrants.walk import Branch, Overflow, Seam, Walker, in_two_digits
 from crossgrid.grids.quadrants.weights import SHIFT, white_in_fold, white_in_row
 from crossgrid.model.grid import BLOCK, WHITE
 from crossgrid.runtime.compiled import Int64Array, inner, kernel
@@ -82,7 +83,7 @@ class Tracer:
         tally -= self.quadrant.tally.of_seam(self.quadrant.seam, seam.crossings)
         ending = self._ending(seam, tally, 0, self.walker.start(1))
         rows = self._rows(seam, ending)
-        mirrored = any(crossing.doubled for crossing in seam.crossings) and self.random.randrange(2)
+        mirrored = self.quadrant.seam.stands_for_images(seam.crossings) and self.random.randrange(2)
         return tuple(row[::-1] if mirrored else row for row in rows)
 
     def _ending(self, seam: Seam, tally: int, row: int, sides: list[Side]) -> _Ending:
@@ -97,9 +98,9 @@ class Tracer:
                 ending = self._ending(seam, tally, row + 1, [Side.of(counts) for counts in below])
         except Overflow:
             parts = [
-                (self._ending(seam, tally, row, digits), shift) for digits, shift in in_two_digits(sides)
+                (self._ending(seam, tally, row, digits), worth) for digits, worth in in_two_digits(sides)
             ]
-            shares = [part.among << shift for part, shift in parts]
+            shares = [part.among * worth for part, worth in parts]
             if not any(shares):
                 return _Ending(0)
             chosen, _ = parts[choose(shares, self.random)]
@@ -108,7 +109,7 @@ class Tracer:
             return ending
         places, cells, admissions = [], [], walker.admissions(row, branches)
         for side in SIDES:
-            above, middle = sides[side], Side.of(halfway[side])
+            above, middle = sides[side], halfway[side]
             place, inner_cells = self._back(
                 2 * row + 1, middle, admissions[side], Side.of(below[side]), ending.places[side]
             )
@@ -118,13 +119,15 @@ class Tracer:
         return replace(ending, places=tuple(places), rows=(tuple(cells), *ending.rows))
 
     def _finished(
-        self, halfway: list[Counts], branches: list[Branch], tally: int
+        self, halfway: list[Side], branches: list[Branch], tally: int
     ) -> tuple[_Ending, list[Counts]]:
         """Halves the chunks until one is left, as only one chunk's finished counts are ever at hand."""
 
         def grids_in(chunks: Integers) -> int:
-            limbs, _ = self.walker.finish(halfway, branches, chunks)
-            return self.walker.totals(limbs[0])[0].get(tally, 0)
+            sums, _ = self.walker.finish(halfway, branches, chunks)
+            if sums.overflowed.any():
+                raise Overflow
+            return sum(self.walker.totals(limbs[0])[0].get(tally, 0) for limbs in sums.by_fold)
 
         chunks = self.tables.chunks
         if not (among := grids_in(chunks)):
@@ -136,7 +139,8 @@ class Tracer:
             chunks, rank = (first, rank) if rank < in_first else (second, rank - in_first)
         _, finished = self.walker.finish(halfway, branches, chunks)
         left, right = map(Side.of, finished)
-        matches = list(self._products(range(*chunks[0, 2:]), left, right, branches[0], tally))
+        groups = range(chunks[0, FIRST_FINISHED], chunks[0, END_FINISHED])
+        matches = list(self._products(groups, left, right, branches[0], tally))
         chosen = matches[choose((each.grids.sum() for each in matches), self.random)]
         return _Ending(among, self._pair(chosen, right), (), int(chosen.match[CENTRE])), finished
 
@@ -237,11 +241,13 @@ def _trace(
             continue
         worked = False
         for link in stage.links[stage.first_link[group] : stage.first_link[group + 1]]:
-            if link[1] != place.group or admission.branches[link[0], 0] == ABSENT:
+            entry = admission.first_entry[link[0]]
+            times = admission.first_entry[link[0] + 1] - entry
+            if link[1] != place.group or not times:
                 continue
             for transfer in range(link[2], link[3]):
                 weight = weights.transfers[transfer]
-                exponent = place.exponent - (weight & SHIFT) - admission.shifts[link[0], 0]
+                exponent = place.exponent - (weight & SHIFT) - admission.shifts[entry]
                 if stage.transfers[transfer, 1] != place.slot or exponent < 0:
                     continue
                 if not worked:
@@ -249,10 +255,11 @@ def _trace(
                     _work_out(stage, weights, group, counts[first:], place.exponent, values)
                     worked = True
                 value = values.in_slot[stage.transfers[transfer, 0]]
-                if rank < values.counts[value, exponent]:
+                if rank < times * values.counts[value, exponent]:
+                    rank //= times
                     slot, exponent, cells = _take_apart(stage, weights, group, values, value, exponent, rank)
                     return group, slot, exponent, (cells | weight) & ~SHIFT
-                rank -= values.counts[value, exponent]
+                rank -= times * values.counts[value, exponent]
     raise AssertionError("a count is more than the sum of its parts")
 
 

@@ -1,13 +1,13 @@
 """Runs a task: draws both quadrants a row at a time, through every way in which the seam can go on."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from crossgrid.grids.quadrants.arrays import Integers
+from crossgrid.grids.quadrants.arrays import Integers, starts
 from crossgrid.grids.quadrants.lanes import lane_rows
 from crossgrid.grids.quadrants.lines import CROSSWISE, KINDS
 from crossgrid.grids.quadrants.pairing import FOLD_TALLY
@@ -19,19 +19,21 @@ from crossgrid.grids.quadrants.products import (
     polynomial_limbs,
     tally_totals,
 )
-from crossgrid.grids.quadrants.quadrant import LEFT, RIGHT, SIDES, Quadrant
+from crossgrid.grids.quadrants.quadrant import LANES, LEFT, RIGHT, SIDES, Quadrant
 from crossgrid.grids.quadrants.replay import (
     ABSENT,
     Admission,
     Counts,
     Shifts,
+    Side,
+    Sums,
     advance,
     clear_unfilled,
     finish,
 )
 from crossgrid.grids.quadrants.splits import Crossing, Strip
 from crossgrid.grids.quadrants.stages import guard, guard_count
-from crossgrid.grids.quadrants.tables import Tables
+from crossgrid.grids.quadrants.tables import END_GROUP, FIRST_GROUP, Tables
 from crossgrid.runtime.compiled import Int64Array
 
 COUNT_BITS = 63
@@ -39,17 +41,6 @@ ADMISSIONS_KEPT = 1024
 
 Room = tuple[str, int, int]  # what its counts are, their row, and their side
 Grids = Mapping[int, int]  # how many have each tally
-
-
-class Side(NamedTuple):
-    """The counts of one quadrant, for one branch."""
-
-    rows: Int64Array
-    offsets: Integers
-
-    @classmethod
-    def of(cls, counts: Counts, branch: int = 0) -> "Side":
-        return cls(counts.rows[: counts.used[0]], counts.offsets[branch])
 
 
 class Branch(NamedTuple):
@@ -66,6 +57,11 @@ class Seam(NamedTuple):
     crossings: tuple[Crossing, ...]
     strip: Strip
     grids: Grids
+    balance: int
+
+    def times(self, factor: int) -> "Seam":
+        grids = {tally: factor * number for tally, number in self.grids.items()}
+        return self._replace(grids=grids, balance=factor * self.balance)
 
 
 class Overflow(Exception):
@@ -85,15 +81,16 @@ class Walker:
         self.queues = Queues.make(vectors) if self.tally else None
         self.most_fold_tally = int(tables.pairing.matches[:, FOLD_TALLY].max(initial=0))
         guards = guard_count(self.quadrant)
-        self.everything = Admission(
-            np.zeros((guards, 1), np.int32), lane_rows(guards, -1), np.zeros((guards, 1), np.int64)
-        )
+        zeros = np.zeros(guards, np.int64)
+        self.everything = Admission(np.arange(guards + 1), zeros, lane_rows(guards, -1), zeros)
 
-    def count(self, task: Task) -> Grids:
-        grids = Counter[int]()
+    def count(self, task: Task) -> tuple[Grids, int]:
+        """The task's grids, and its balance."""
+        grids, balance = Counter[int](), 0
         for seam in self.seams(task):
             grids.update(seam.grids)
-        return grids
+            balance += seam.balance
+        return grids, balance
 
     def seams(self, task: Task) -> Iterator[Seam]:
         """Plain counts go together, a lane for each opening. A polynomial needs all the lanes."""
@@ -118,33 +115,55 @@ class Walker:
             branches = [Branch((crossing,), after) for crossing, after in ways.items()]
         if not branches or any((side.offsets == ABSENT).all() for side in sides):
             return
+        is_last = row + 1 == self.quadrant.height
         try:
             halfway = self.outer_stage(row, sides, room=0)
-            if row + 1 == self.quadrant.height:
-                limbs, _ = self.finish(halfway, branches, self.tables.chunks)
-            else:
-                below = self.inner_stage(row, halfway, branches)
+            below = [] if is_last else self.inner_stage(row, halfway, branches)
         except Overflow:
-            for digits, shift in in_two_digits(sides):
-                for seam in self._seams(openings, drawn, strip, digits):
-                    yield seam._replace(grids={tally: grids << shift for tally, grids in seam.grids.items()})
+            for digits, worth in in_two_digits(sides):
+                yield from (seam.times(worth) for seam in self._seams(openings, drawn, strip, digits))
+            return
+        if is_last:
+            for by_fold, worth in self._sums(halfway, branches, self.tables.chunks):
+                for index, branch in enumerate(branches):
+                    yield from self._finished(openings, (*drawn, branch), by_fold[:, index], worth)
             return
         for index, branch in enumerate(branches):
-            if row + 1 == self.quadrant.height:
-                yield from self._finished(openings, (*drawn, branch), limbs[index])
-            else:
-                following = [Side.of(counts, index) for counts in below]
-                yield from self._seams(openings, (*drawn, branch), branch.strip, following)
+            following = [Side.of(counts, index) for counts in below]
+            yield from self._seams(openings, (*drawn, branch), branch.strip, following)
+
+    def _sums(
+        self, halfway: list[Side], branches: list[Branch], chunks: Integers
+    ) -> Iterator[tuple[Int64Array, int]]:
+        """The limbs of these chunks' grids in some parts, each with what it is worth.
+
+        The largest counts lie in a few chunks, so only those are done again when they overflow.
+        """
+        sums, _ = self.finish(halfway, branches, chunks)
+        yield sums.by_fold, 1
+        if len(again := chunks[sums.overflowed]):
+            groups = np.concatenate([np.arange(chunk[FIRST_GROUP], chunk[END_GROUP]) for chunk in again])
+            sizes = self.tables.stages[-1].inputs * np.int64(self.quadrant.vectors)
+            for digits, worth in in_two_digits([_only(side, groups, sizes) for side in halfway]):
+                yield from ((limbs, worth * more) for limbs, more in self._sums(digits, branches, again))
 
     def _finished(
-        self, openings: Sequence[Opening], drawn: tuple[Branch, ...], limbs: Int64Array
+        self, openings: Sequence[Opening], drawn: tuple[Branch, ...], by_fold: Int64Array, worth: int
     ) -> Iterator[Seam]:
-        strip, common = drawn[-1].strip, [branch.crossings[0] for branch in drawn[len(openings[0]) :]]
-        images = 2 if self.quadrant.seam.start.symmetric and not strip.symmetric else 1
-        for opening, totals in zip(openings, self.totals(limbs), strict=False):
-            crossings = (*opening, *common)
-            own = self.tally.of_seam(self.quadrant.seam, crossings) if self.tally else 0
-            yield Seam(crossings, strip, {own + tally: images * grids for tally, grids in totals.items()})
+        split, strip = self.quadrant.seam, drawn[-1].strip
+        common = [branch.crossings[0] for branch in drawn[len(openings[0]) :]]
+        if split.start.symmetric and not strip.symmetric:
+            worth *= 2
+        black_fold = self.totals(by_fold[0])
+        white_fold = lane_totals(by_fold[1]) if self.quadrant.balanced else []
+        for lane, opening in enumerate(openings):
+            crossings, totals, balance = (*opening, *common), black_fold[lane], 0
+            if self.quadrant.balanced:
+                balance = totals[0] if split.starts_white(crossings[0]) else -white_fold[lane]
+                totals = {0: totals[0] + white_fold[lane]}
+            own = self.tally.of_seam(split, crossings) if self.tally else 0
+            grids = {own + tally: worth * number for tally, number in totals.items()}
+            yield Seam(crossings, strip, grids, worth * balance)
 
     def start(self, lanes: int) -> list[Side]:
         """The count 1 in so many lanes. In one lane, that is also the polynomial 1."""
@@ -157,30 +176,32 @@ class Walker:
             sides.append(Side(rows, offsets))
         return sides
 
-    def outer_stage(self, row: int, sides: list[Side], room: int) -> list[Counts]:
+    def outer_stage(self, row: int, sides: list[Side], room: int) -> list[Side]:
         """The counts last until this room is used again."""
         return [
-            self._advance(2 * row, sides[side], self.everything, ("halfway", room, side)) for side in SIDES
+            Side.of(self._advance(2 * row, sides[side], self.everything, 1, ("halfway", room, side)))
+            for side in SIDES
         ]
 
-    def inner_stage(self, row: int, halfway: list[Counts], branches: list[Branch]) -> list[Counts]:
+    def inner_stage(self, row: int, halfway: list[Side], branches: list[Branch]) -> list[Counts]:
         admissions = self.admissions(row, branches)
         return [
-            self._advance(2 * row + 1, Side.of(halfway[side]), admissions[side], ("drawn", row, side))
+            self._advance(2 * row + 1, halfway[side], admissions[side], len(branches), ("drawn", row, side))
             for side in SIDES
         ]
 
     def finish(
-        self, halfway: list[Counts], branches: list[Branch], chunks: Integers
-    ) -> tuple[Int64Array, list[Counts]]:
-        """The limbs of each branch's grids in these chunks, and the finished counts of the last chunk."""
+        self, halfway: list[Side], branches: list[Branch], chunks: Integers
+    ) -> tuple[Sums, list[Counts]]:
+        """Each branch's grids in these chunks, and the finished counts of the last chunk."""
         stage, rooms = self.tables.stages[-1], [("finished", 0, side) for side in SIDES]
         admissions = self.admissions(self.quadrant.height - 1, branches)
         centres = np.array([self.centres(branch.strip) for branch in branches], np.int64)
         while True:
             after = [self._empty(room, len(branches), len(stage.next_inputs)) for room in rooms]
-            limbs = self._limbs(centres)
-            bits = finish(
+            pending = self._limbs(centres)
+            sums = Sums(np.zeros((2, *pending.shape), np.int64), pending, np.zeros(len(chunks), bool))
+            finish(
                 stage,
                 self.shifts[-1],
                 self.tables.pairing,
@@ -191,11 +212,12 @@ class Walker:
                 self.slots,
                 self.queues,
                 (after[LEFT], after[RIGHT]),
-                limbs,
+                self.count_bits,
+                sums,
             )
-            self._check(bits)
+            self.check()
             if self._fitted(rooms[LEFT], after[LEFT]) and self._fitted(rooms[RIGHT], after[RIGHT]):
-                return limbs, [self._readable(counts) for counts in after]
+                return sums, [self._readable(counts) for counts in after]
 
     def totals(self, limbs: Int64Array) -> Sequence[Grids]:
         """For each opening. The tallies lack the seam's own."""
@@ -222,11 +244,14 @@ class Walker:
         most_offset = self.most_fold_tally + int(centres.max(initial=0))
         return polynomial_limbs(len(centres), self.quadrant.vectors, most_offset)
 
-    def _advance(self, index: int, side: Side, admission: Admission, room: Room) -> Counts:
+    def _advance(self, index: int, side: Side, admission: Admission, branches: int, room: Room) -> Counts:
         stage, shifts = self.tables.stages[index], self.shifts[index]
         while True:
-            after = self._empty(room, admission.branches.shape[1], len(stage.next_inputs))
-            self._check(advance(stage, shifts, 0, len(stage.inputs), *side, admission, self.slots, after))
+            after = self._empty(room, branches, len(stage.next_inputs))
+            bits = advance(stage, shifts, 0, len(stage.inputs), side, admission, self.slots, after)
+            self.check()
+            if bits >> self.count_bits:
+                raise Overflow
             if self._fitted(room, after):
                 return self._readable(after)
 
@@ -247,38 +272,45 @@ class Walker:
             self.rooms[room] = lane_rows(2 * needed)
         return needed <= len(counts.rows)
 
-    def _check(self, bits_of_sums: int) -> None:
-        self.check()
-        if bits_of_sums >> self.count_bits:
-            raise Overflow
-
 
 @lru_cache(maxsize=ADMISSIONS_KEPT)
 def _admission(
     quadrant: Quadrant, branches: tuple[tuple[Crossing, ...], ...], side: int, taken: int
 ) -> Admission:
     """The lanes differ only in the rows of the openings, where there is one branch."""
-    seam, guards = quadrant.seam, guard_count(quadrant)
-    admitting, masks = np.zeros((guards, len(branches)), bool), lane_rows(guards, 0)
-    shifts = np.zeros((guards, len(branches)), np.int64)
+    seam, entries = quadrant.seam, defaultdict(list)
     for branch, crossings in enumerate(branches):
         for lane, crossing in enumerate(crossings):
             for state in crossing.sides[side]:
                 admitted = guard(state, taken, seam.is_white(crossing.kind))
-                admitting[admitted, branch] = True
-                masks[admitted, lane if len(crossings) > 1 else slice(None)] = -1
-                shifts[admitted, branch] = quadrant.tally.of_half(seam, crossing, state)
-    listed = np.sort(np.where(admitting, np.arange(len(branches), dtype=np.int32), ABSENT))
-    return Admission(listed[:, ::-1].copy(), masks, shifts)
+                shift = quadrant.tally.of_half(seam, crossing, state)
+                for time in range(2 if side == RIGHT and state in crossing.twice else 1):
+                    entries[admitted, branch, shift, time] += [lane] if len(crossings) > 1 else range(LANES)
+    masks = lane_rows(len(entries), 0)
+    for mask, entry in zip(masks, sorted(entries), strict=True):
+        mask[entries[entry]] = -1
+    guards, numbers, shifts, _ = np.array(sorted(entries), np.int64).T.copy()
+    return Admission(starts(np.bincount(guards, minlength=guard_count(quadrant))), numbers, masks, shifts)
+
+
+def _only(side: Side, groups: Integers, sizes: Integers) -> Side:
+    """A copy of the counts of some groups. Every group takes up so many rows."""
+    groups = groups[side.offsets[groups] != ABSENT]
+    first, offsets = starts(sizes[groups]), np.full_like(side.offsets, ABSENT)
+    offsets[groups] = first[:-1]
+    rows = np.repeat(side.offsets[groups] - first[:-1], sizes[groups]) + np.arange(first[-1])
+    return Side(side.rows[rows], offsets)
 
 
 def in_two_digits(sides: list[Side]) -> Iterator[tuple[list[Side], int]]:
     """The number of grids is linear in each side's counts. So the larger side's are parted into a low digit
-    and a high one, each with half the bits; and each is given with the shift that it is worth."""
+    and a high one, each with half the bits; and each is given with what it is worth."""
     bits, larger = max((int(sides[side].rows.max(initial=0)).bit_length(), side) for side in SIDES)
     if bits < 2:
         raise OverflowError("one row alone outgrew a count")
-    low, high = (lane_rows(len(sides[larger].rows)) for _ in range(2))
-    np.divmod(sides[larger].rows, 1 << bits // 2, out=(high, low))
-    for digits, shift in (low, 0), (high, bits // 2):
-        yield [sides[side]._replace(rows=digits) if side == larger else sides[side] for side in SIDES], shift
+    rows, shift = sides[larger].rows, bits // 2
+    low, high = lane_rows(len(rows)), lane_rows(len(rows))
+    np.bitwise_and(rows, (1 << shift) - 1, out=low)
+    np.right_shift(rows, shift, out=high)
+    for digits, worth in (low, 1), (high, 1 << shift):
+        yield [sides[side]._replace(rows=digits) if side == larger else sides[side] for side in SIDES], worth

@@ -1,5 +1,6 @@
 """The quadrants against brute force, the other engines, published values and formulas."""
 
+from collections import Counter
 from dataclasses import replace
 from functools import partial
 from itertools import combinations_with_replacement, product
@@ -10,8 +11,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from crossgrid import Bounds, Exact, InputError, Rules, count_grids
-from crossgrid.grids.quadrants.plan import make_plan, tasks
+from crossgrid import Bounds, Exact, InputError, Rules, VerificationError, count_grids, list_grids
+from crossgrid.grids.quadrants import sweep
+from crossgrid.grids.quadrants.plan import make_plan, tasks, terms
+from crossgrid.grids.quadrants.splits import FirstLine
 from crossgrid.grids.quadrants.sweep import count_by_quadrants
 from crossgrid.grids.quadrants.tables import build_tables
 from crossgrid.grids.quadrants.walk import Walker
@@ -123,14 +126,63 @@ def test_grids_with_no_black_line_match_inclusion_and_exclusion():
 
 
 @pytest.mark.slow
-def test_a_count_that_outgrows_its_bits_is_noticed():
+@pytest.mark.parametrize(("side", "count_bits"), [(12, 10), (13, 12), (13, 14)])
+def test_a_count_that_outgrows_its_bits_is_noticed(side, count_bits):
     """Narrow counts stand in for a larger grid. With too few bits for one row, only an error is right."""
-    every_task = tasks(make_plan((13, 13), Rules(allow_black_lines=True)))
+    rules = Rules(allow_black_lines=True)
+    every_task = tasks(make_plan((side, side), rules))
     tables = build_tables(every_task[0].term.quadrant, lambda: None, map)
-    narrow = Walker(tables, lambda: None, count_bits=12)
-    assert sum(narrow.count(task)[0] for task in every_task) == 41752489852
+    narrow, wide = Walker(tables, lambda: None, count_bits), Walker(tables, lambda: None)
+    results = list(map(narrow.count, every_task))
+    assert results == list(map(wide.count, every_task))
+    assert sum(grids[0] for grids, _ in results) == count_grids(side, rules, engine="frontier").total
+    assert any(len(list(narrow.seams(task))) > len(list(wide.seams(task))) for task in every_task)
     with pytest.raises(OverflowError):
         list(map(Walker(tables, lambda: None, count_bits=1).count, every_task))
+
+
+@pytest.mark.parametrize("profile", ["american", *BRITISH])
+def test_a_halved_first_line_counts_a_pair_and_its_reverse_twice_in_all(profile):
+    quadrant = terms(make_plan((12, 12), Rules(profile)))[0].quadrant
+    seam, times = quadrant.seam, Counter()
+    for crossing in seam.crossings(seam.start):
+        for left, right in product(*crossing.sides):
+            times.update([(left, right), (right, left)] * (2 if right in crossing.twice else 1))
+    assert seam.first_line == FirstLine.HALVED
+    assert times == dict.fromkeys(quadrant.rows.fits[None], 2)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("side", [7, 8])
+def test_the_balances_are_those_of_the_grids(side):
+    """Those of the seams that start white add up to the grids whose seam does, and whose fold does not."""
+    rules, middle = Rules(allow_black_lines=True), {(side - 1) // 2, side // 2}
+    every_task = tasks(make_plan((side, side), rules))
+    quadrant = every_task[0].term.quadrant
+    walker = Walker(build_tables(quadrant, lambda: None, map), lambda: None)
+    balances = Counter()
+    for seam in (seam for task in every_task for seam in walker.seams(task)):
+        balances[quadrant.seam.starts_white(seam.crossings[0])] += seam.balance
+    expected = sum(
+        all(grid.rows[0][cell] == "." for cell in middle)
+        and any(grid.rows[cell][0] == "#" for cell in middle)
+        for grid in list_grids(side, rules, jobs=1)
+    )
+    assert balances == {True: expected, False: -expected}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("side", [12, 13])
+def test_a_fault_in_the_tables_upsets_the_balance_and_gives_no_count(side, monkeypatch):
+    def build_faulty(quadrant, *others):
+        tables = build_tables(quadrant, *others)
+        if quadrant.grid_width == side:
+            tables.pairing.partners[::50] = 0
+        return tables
+
+    monkeypatch.setattr(sweep, "build_tables", build_faulty)
+    with pytest.raises(VerificationError, match="balances do not add up"):
+        by_quadrants(side)
 
 
 @pytest.mark.parametrize(

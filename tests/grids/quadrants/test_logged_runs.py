@@ -2,11 +2,13 @@
 
 import errno
 import os
+import re
 import shutil
 import signal
 import subprocess
 import sys
 from collections import Counter
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
@@ -27,9 +29,10 @@ from crossgrid import (
     rerun_task,
 )
 from crossgrid.grids.quadrants.log import TaskLog
-from crossgrid.grids.quadrants.plan import make_plan
+from crossgrid.grids.quadrants.plan import Result, make_plan
 
 STORED = Path(__file__).parent / "stored-1"
+STORED_2 = STORED.with_name("stored-2")
 THIRTEEN = Exact(40575832476)
 PINNED = Rules(words=Bounds(most=44), pattern=["???#???????", *["???????????"] * 10])
 KILLED_MIDWAY = """
@@ -64,14 +67,15 @@ def resumed(size, folder, *rules):
 @pytest.mark.parametrize(
     ("name", "size", "rules", "total"),
     [
-        ("13", 13, Rules(), 40575832476),
-        ("12", 12, Rules(), 654057540),
-        ("9-british-strict", 9, Rules("british-strict"), 68956),
+        ("stored-1/13", 13, Rules(), 40575832476),
+        ("stored-1/12", 12, Rules(), 654057540),
+        ("stored-1/9-british-strict", 9, Rules("british-strict"), 68956),
+        ("stored-2/12", 12, Rules(), 654057540),
     ],
 )
-def test_a_log_of_version_1_is_resumed(name, size, rules, total, tmp_path):
-    """Never regenerate `stored-1`. Half of each log is taken as it is; the rest must come out the same."""
-    folder = shutil.copytree(STORED / name, tmp_path / "work")
+def test_a_stored_log_is_resumed(name, size, rules, total, tmp_path):
+    """Never regenerate these. Half of each log is taken as it is; the rest must come out the same."""
+    folder = shutil.copytree(STORED.parent / name, tmp_path / "work")
     whole = lines(folder)
     (folder / "tasks.log").write_text("".join(f"{line}\n" for line in whole[::2]))
     assert resumed(size, folder, rules) == (Exact(total), len(whole[1::2]))
@@ -80,9 +84,9 @@ def test_a_log_of_version_1_is_resumed(name, size, rules, total, tmp_path):
 
 
 @pytest.mark.slow
-def test_a_log_of_version_2_is_resumed_and_its_tasks_run_alone(tmp_path):
+def test_a_stored_log_with_weights_is_resumed_and_its_tasks_run_alone(tmp_path):
     """Never regenerate `stored-2`."""
-    folder = shutil.copytree(STORED.with_name("stored-2") / "11", tmp_path / "work")
+    folder = shutil.copytree(STORED_2 / "11", tmp_path / "work")
     whole = lines(folder)
     (folder / "tasks.log").write_text("".join(f"{line}\n" for line in whole[::2]))
     counted = count_grids(11, PINNED, by="words", work_dir=folder)
@@ -109,6 +113,7 @@ def test_a_killed_run_resumes(tmp_path):
         (lambda text: text[:-9], 1),
         (lambda text: text.replace(b" ", b" 1", 1), 1),
         (lambda text: b"1" + text, 1),
+        (lambda text: re.sub(rb"^\d+ \d+", rb"\g<0> balance:1", text), 1),
         (lambda text: text.replace(b"\n", b"", 1), 2),
         (lambda text: b"\xff\0" * 9 + text[18:], 1),
         (lambda text: text + (STORED / "12/tasks.log").read_bytes(), 0),
@@ -151,8 +156,8 @@ def test_a_full_disk_is_named_and_the_run_resumes(tmp_path, monkeypatch):
 
 
 def test_a_task_run_alone_gives_its_line(folder):
+    assert run("count", 12, "--rerun-task", 0) == (0, f"{min(lines(STORED_2 / '12'))}\n", "")
     first = min(lines(folder))
-    assert run("count", 13, "--rerun-task", 0) == (0, f"{first}\n", "")
     ran = run("count", 13, "--rerun-task", 0, "--work-dir", folder, "--json")
     assert ran.records == [{"task": 0, "adds": first.split()[1], "line": first}]
     assert "agrees" in ran.err
@@ -160,7 +165,8 @@ def test_a_task_run_alone_gives_its_line(folder):
 
 def test_a_wrong_result_with_a_good_checksum_is_caught_by_a_rerun_and_by_verifying(folder):
     first, *others = sorted(lines(folder))
-    forged = TaskLog(make_plan((13, 13), Rules()), None).line(0, Counter({(): int(first.split()[1]) + 2}))
+    plan = replace(make_plan((13, 13), Rules()), format_1=True)
+    forged = TaskLog(plan, None).line(0, Result(Counter({(): int(first.split()[1]) + 2})))
     (folder / "tasks.log").write_text("\n".join([forged, *others]))
     with pytest.raises(VerificationError, match="task 0 gives"):
         rerun_task(13, task=0, work_dir=folder)
@@ -169,6 +175,18 @@ def test_a_wrong_result_with_a_good_checksum_is_caught_by_a_rerun_and_by_verifyi
     (folder / "tasks.log").write_text("\n".join([forged, first, *others]))
     with pytest.raises(VerificationError, match="two results"):
         count_grids(13, work_dir=folder)
+
+
+def test_a_log_whose_balances_do_not_add_up_gives_no_count(tmp_path):
+    folder = shutil.copytree(STORED_2 / "12", tmp_path / "work")
+    task_log = TaskLog(make_plan((12, 12), Rules()), folder)
+    task_log.read()
+    task_log.results[0] = task_log.results[0]._replace(balance=task_log.results[0].balance + 1)
+    (folder / "tasks.log").write_text("\n".join(task_log.line(*task) for task in task_log.results.items()))
+    ran = run("count", 12, "--work-dir", folder)
+    assert (ran.status, ran.out) == (4, "")
+    assert "balances do not add up" in ran.err
+    assert run("count", 12, "--work-dir", folder, "--rerun-task", 0).status == 4
 
 
 @pytest.mark.parametrize(
@@ -232,4 +250,5 @@ def test_a_cluster_survives_a_lost_worker(tmp_path):
         assert by_quadrants(13, scheduler=address, work_dir=tmp_path, progress=kill) == THIRTEEN
         assert by_quadrants(11, PINNED, by="words", scheduler=address) == weighted
     assert not victims
-    assert sorted(lines(tmp_path)) == sorted(lines(STORED / "13"))
+    added = [sorted(line.split()[:2] for line in lines(each)) for each in (tmp_path, STORED / "13")]
+    assert added[0] == added[1]
