@@ -5,6 +5,7 @@ counts that it starts from, and each sum is a further one; a move that meets no 
 and so costs nothing. A slot is a place for a value while the group is worked.
 """
 
+import threading
 from typing import NamedTuple
 
 import numpy as np
@@ -91,30 +92,40 @@ def chained(layers: list[Moves]) -> Moves:
     )
 
 
-def circuit(inputs: States, moves: Moves, steps: int, exits: Exits) -> Circuit:
-    """`moves` is the chain of so many steps, and then of the layer that leaves the stage."""
-    first, room = run_starts(inputs.group), ROOM_PER_STATE * (len(inputs.group) + 1)
-    while True:
-        scratch = _Scratch(
+class Wirer(threading.local):
+    """Makes circuits. Each thread keeps its room, since fresh memory is slow to touch."""
+
+    def __init__(self) -> None:
+        self._make_room(0)
+
+    def circuit(self, inputs: States, moves: Moves, steps: int, exits: Exits) -> Circuit:
+        """`moves` is the chain of so many steps, and then of the layer that leaves the stage.
+
+        The circuit lasts until the thread makes another.
+        """
+        first = run_starts(inputs.group)
+        if (needed := ROOM_PER_STATE * (len(inputs.group) + 1)) > len(self.additions):
+            self._make_room(1 << needed.bit_length())
+        while True:
+            groups, sizes = inputs.group[first[:-1]], np.empty(len(first) - 1, np.int64)
+            made = Circuit(groups, sizes, self.additions, self.weights, self.outputs)
+            if (outputs := _wire(inputs, first, moves, steps, exits, self.scratch, made)) != NO_ROOM:
+                return made._replace(
+                    additions=made.additions[: sizes.sum()],
+                    weights=made.weights[: sizes.sum()],
+                    outputs=Outputs(*(field[:outputs] for field in made.outputs)),
+                )
+            self._make_room(MORE_ROOM * len(self.additions))
+
+    def _make_room(self, room: int) -> None:
+        self.scratch = _Scratch(
             np.empty((2, room, 4), np.int64),
             np.empty(4 * room, np.int32),
             np.empty((room, 4), np.int64),
             *np.empty((3, room), np.int64),
         )
-        made = Circuit(
-            inputs.group[first[:-1]],
-            np.empty(len(first) - 1, np.int64),
-            np.empty((room, 3), np.uint32),
-            np.empty((room, 2), np.int64),
-            Outputs(*np.empty((len(Outputs._fields), room), np.int64)),
-        )
-        if (outputs := _wire(inputs, first, moves, steps, exits, scratch, made)) != NO_ROOM:
-            return made._replace(
-                additions=made.additions[: made.sizes.sum()],
-                weights=made.weights[: made.sizes.sum()],
-                outputs=Outputs(*(field[:outputs] for field in made.outputs)),
-            )
-        room *= MORE_ROOM
+        self.additions, self.weights = np.empty((room, 3), np.uint32), np.empty((room, 2), np.int64)
+        self.outputs = Outputs(*np.empty((len(Outputs._fields), room), np.int64))
 
 
 @kernel

@@ -40,6 +40,8 @@ PHASES = 2 * LANES
 TILE = 4  # the left coefficients that are multiplied at once
 SIGN = -(1 << 63)
 
+PlainLimbs = tuple[Lanes, Lanes, Lanes, Lanes]
+
 
 class Group(NamedTuple):
     """The finished counts of one group, and for polynomials the flags of those that are filled."""
@@ -64,17 +66,13 @@ class Queues(NamedTuple):
         return cls(lefts, rights, np.zeros(PLACES, np.int64), lane_rows(vectors), occupied)
 
 
-def plain_limbs(branches: int) -> Int64Array:
-    return np.zeros((branches, LIMBS, LANES), np.int64)
-
-
 def lane_totals(limbs: Int64Array) -> list[int]:
     return [sum(limb << LIMB_BITS * place for place, limb in enumerate(lane)) for lane in limbs.T.tolist()]
 
 
-def polynomial_limbs(branches: int, vectors: int, most_offset: int) -> Int64Array:
-    rows = PLACES * PHASES * (2 * vectors + most_offset // PHASES + 1)
-    return lane_rows(branches * rows, 0).reshape(branches, rows, LANES)
+def polynomial_limbs(vectors: int, most_offset: int) -> int:
+    """How many vectors they take."""
+    return PLACES * PHASES * (2 * vectors + most_offset // PHASES + 1)
 
 
 def tally_totals(limbs: Int64Array) -> Counter[int]:
@@ -98,39 +96,52 @@ def multiply(
 ) -> Lanes:
     """Adds the match's products to the limbs, with the offset added to their tallies.
 
-    Returns the OR of the sums of partners, with the sign bit set also if a limb has overflowed.
+    Plain counts cannot overflow here. For polynomials, it returns the OR of the sums of partners, with the
+    sign bit set also if a limb has overflowed.
     """
     if queues is None:
-        return _multiply_numbers(pairing, match, left.rows, right.rows, limbs)
+        _multiply_numbers(pairing, match, left.rows, right.rows, limbs)
+        return spread(0)
     return _multiply_polynomials(pairing, match, left, right, queues, offset, limbs)
 
 
 @inner
 def _multiply_numbers(
     pairing: Pairing, match: Integers, left: Int64Array, right: Int64Array, limbs: Int64Array
-) -> Lanes:
-    first, second, third, fourth = load(limbs, 0), load(limbs, 1), load(limbs, 2), load(limbs, 3)
+) -> None:
+    sums = load(limbs, 0), load(limbs, 1), load(limbs, 2), load(limbs, 3)
     products = pairing.products[match[FIRST_PRODUCT] : match[END_PRODUCT]]
-    partner, seen = np.uint64(match[FIRST_PARTNER]), spread(0)
+    partner = np.uint64(match[FIRST_PARTNER])
     for index in range(len(products)):
         foresee(left, products[min(index + PRODUCTS_AHEAD, len(products) - 1), 0])
-        one, other, begin = load(left, products[index, 0]), spread(0), partner
+        one, begin = load(left, products[index, 0]), partner
         partner += products[index, 1]
         if not bits_set(one):  # as most are, for any one seam
             continue
+        other = seen = spread(0)
         for nth in range(products[index, 1]):
             other = other + load(right, pairing.partners[begin + np.uint64(nth)])
             seen = seen | other
-        low, high = one & LIMB, one >> LIMB_BITS & LIMB
-        other_low, other_high = other & LIMB, other >> LIMB_BITS & LIMB
-        bottom, middle, top = low * other_low, low * other_high + high * other_low, high * other_high
-        first = first + (bottom & LIMB)
-        second = second + (bottom >> LIMB_BITS & LIMB) + (middle & LIMB)
-        third = third + (middle >> LIMB_BITS & LIMB) + (top & LIMB)
-        fourth = fourth + (top >> LIMB_BITS)
-    for index, limb in enumerate((first, second, third, fourth)):
+        if not bits_set(seen & SIGN):
+            sums = _with_product(sums, one, other)
+            continue
+        for nth in range(products[index, 1]):  # the partners are too large to be summed first
+            sums = _with_product(sums, one, load(right, pairing.partners[begin + np.uint64(nth)]))
+    for index, limb in enumerate(sums):
         store(limbs, index, limb)
-    return seen
+
+
+@inner
+def _with_product(limbs: PlainLimbs, one: Lanes, other: Lanes) -> PlainLimbs:
+    low, high = one & LIMB, one >> LIMB_BITS & LIMB
+    other_low, other_high = other & LIMB, other >> LIMB_BITS & LIMB
+    bottom, middle, top = low * other_low, low * other_high + high * other_low, high * other_high
+    return (
+        limbs[0] + (bottom & LIMB),
+        limbs[1] + (bottom >> LIMB_BITS & LIMB) + (middle & LIMB),
+        limbs[2] + (middle >> LIMB_BITS & LIMB) + (top & LIMB),
+        limbs[3] + (top >> LIMB_BITS & LIMB),
+    )
 
 
 @inner

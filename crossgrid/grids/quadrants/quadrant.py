@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 from itertools import product
 
 from crossgrid.grids.quadrants.lines import BLOCKED, KINDS, Automaton, LineRule, automaton
-from crossgrid.grids.quadrants.splits import FirstLine, Kinds, Split
+from crossgrid.grids.quadrants.splits import Kinds, Split
 from crossgrid.grids.quadrants.weights import Tally
 from crossgrid.model.grid import BLOCK, WHITE
 from crossgrid.model.rules import UNDECIDED
@@ -140,13 +140,9 @@ class Quadrant:
         # An American run reaches no further than the minimum length, so a wider window tells no more.
         british_window = 2 if along.half <= LONGEST_WIDE_SPLIT else 1
         window = british_window if self.rule.lead else self.rule.min_length
-        first_line = FirstLine.BY_COLOURS if self.balanced else FirstLine.LIKE_OTHERS
+        # The first lines are held in by the grid's edge, so halving one of them would save less.
+        halved_line = min(window, along.half - 1) if halved else None
+        by_colours = self.balanced and not across.has_middle
         return _shared_split(
-            along,
-            across,
-            tuple(allowed),
-            window,
-            self.connected,
-            mirrored,
-            FirstLine.HALVED if halved else first_line,
+            along, across, tuple(allowed), window, self.connected, mirrored, by_colours, halved_line
         )

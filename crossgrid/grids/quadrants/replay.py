@@ -7,8 +7,8 @@ one seam, and its coefficients fill the lanes of several vectors. Numba compiles
 Most polynomials are 0 for any one seam, and each is several cache lines. So a flag at its first row says
 whether it is *filled*, and one that is not is neither cleared nor read.
 
-Each kernel keeps the bitwise OR of every sum that it made. The sum of two counts below 2^63 is below 2^64,
-so the first sum to reach 2^63 shows there, and the results are then thrown away.
+Each kernel returns the bitwise OR of every sum that it made. The sum of two counts below 2^63 is below 2^64,
+so the first sum to reach 2^63 shows there, and the caller then throws the results away.
 """
 
 from typing import NamedTuple
@@ -17,7 +17,7 @@ from crossgrid.grids.quadrants.arrays import Integers
 from crossgrid.grids.quadrants.lanes import Lanes, bits_set, lane_numbers, load, load_across, spread, store
 from crossgrid.grids.quadrants.pairing import CENTRE, FOLD_TALLY, RIGHT_GROUP, Pairing
 from crossgrid.grids.quadrants.products import Group, Queues, multiply
-from crossgrid.grids.quadrants.quadrant import LANES
+from crossgrid.grids.quadrants.quadrant import LANES, LEFT, RIGHT
 from crossgrid.grids.quadrants.stages import Stage, Weights
 from crossgrid.grids.quadrants.tables import (
     END_FINISHED,
@@ -72,12 +72,14 @@ class Admission(NamedTuple):
     shifts: Int64Array  # for a word that ends against the seam
 
 
-class Sums(NamedTuple):
-    """The grids that the pairing finds, as limbs by branch."""
+class Digit(NamedTuple):
+    """Some bits of a count."""
 
-    by_fold: Int64Array  # first by whether the fold starts white
-    pending: Int64Array  # those of the chunk in hand
-    overflowed: Integers  # by chunk; if so, its grids are left out
+    shift: int
+    mask: int
+
+
+WHOLE = Digit(0, -1)
 
 
 @kernel
@@ -87,11 +89,12 @@ def advance(
     first: int,
     end: int,
     before: Side,
+    digit: Digit,
     admission: Admission,
     slots: Int64Array,
     after: Counts,
 ) -> int:
-    """Takes some groups of one branch through a stage, and adds the results to the counts after it.
+    """Takes a digit of some groups' counts through a stage, and adds the results to the counts after it.
 
     There must be a readable row before `slots`.
     """
@@ -99,7 +102,7 @@ def advance(
     for group in range(first, end):
         if offsets[group] == ABSENT:
             continue
-        reached = _copy(rows[offsets[group] :], stage.inputs[group], shifts, slots)
+        reached = _copy(rows[offsets[group] :], stage.inputs[group], digit, shifts, slots)
         if not reached:
             continue
         seen = seen | _add_up(stage, shifts, group, slots)
@@ -126,22 +129,22 @@ def clear_unfilled(counts: Counts, vectors: int) -> None:
 
 
 @inner
-def _copy(source: Int64Array, states: int, shifts: Shifts | None, slots: Int64Array) -> bool:
+def _copy(source: Int64Array, states: int, digit: Digit, shifts: Shifts | None, slots: Int64Array) -> bool:
     """Whether any count is other than 0."""
     if shifts is None:
-        return _copy_rows(source, 0, states, slots)
+        return _copy_rows(source, 0, states, digit, slots)
     reached = False
     for start in range(0, states * shifts.vectors, shifts.vectors):
-        filled = shifts.filled[start] = _copy_rows(source, start, start + shifts.vectors, slots)
+        filled = shifts.filled[start] = _copy_rows(source, start, start + shifts.vectors, digit, slots)
         reached |= filled
     return reached
 
 
 @inner
-def _copy_rows(source: Int64Array, first: int, end: int, target: Int64Array) -> bool:
+def _copy_rows(source: Int64Array, first: int, end: int, digit: Digit, target: Int64Array) -> bool:
     seen = spread(0)
     for row in range(first, end):
-        value = load(source, row)
+        value = load(source, row) >> digit.shift & digit.mask
         seen = seen | value
         store(target, row, value)
     return bits_set(seen) != 0
@@ -255,44 +258,70 @@ def finish(
     centres: Int64Array,
     slots: Int64Array,
     queues: Queues | None,
-    after: tuple[Counts, Counts],
+    after: tuple[tuple[Counts, Counts], tuple[Counts, Counts]],
     count_bits: int,
-    sums: Sums,
-) -> None:
-    """Takes both quadrants through the last stage, and sums each branch's grids.
+    digit_bits: int,
+    limbs: Int64Array,
+) -> int:
+    """Takes both quadrants through the last stage, and adds each branch's grids to its limbs.
 
     It goes a chunk at a time, so that the finished counts never leave the cache. `centres` has what the
     centre adds to the tally, by branch and kind, or ABSENT where the seam forbids that kind.
+
+    These counts are the largest. Where a side's outgrow their bits, they are made again as a low digit and a
+    high one, unless `digit_bits` is 0. The limbs are indexed by whether the fold starts white, by the number
+    of high digits in the product, and by branch.
     """
-    for index, chunk in enumerate(chunks):
-        seen, first, end = 0, chunk[FIRST_GROUP], chunk[END_GROUP]
-        for side, counts in enumerate(after):
-            counts.used[0] = 0
-            for branch in range(len(centres)):
-                for group in range(chunk[FIRST_FINISHED], chunk[END_FINISHED]):
-                    counts.offsets[branch, group] = ABSENT
-            if not seen >> count_bits:
-                seen |= advance(stage, shifts, first, end, before[side], admissions[side], slots, counts)
-            if counts.used[0] > len(counts.rows):
-                return
-        if seen >> count_bits:
-            sums.overflowed[index] = True
-        elif after[0].used[0] and after[1].used[0]:
-            seen = _pair(pairing, chunk, after, centres, queues, sums.pending)
-            kept = _settle(sums.pending, sums.by_fold[chunk[STARTS_WHITE]], not seen >> count_bits)
-            sums.overflowed[index] = not kept
+    seen = 0
+    for chunk in chunks:
+        for side, (low, high) in enumerate(after):
+            counts, admission, high.used[0] = before[side], admissions[side], 0
+            bits = _last_stage(stage, shifts, chunk, counts, WHOLE, admission, slots, low)
+            if bits >> count_bits and digit_bits:
+                low_digit, high_digit = Digit(0, (1 << digit_bits) - 1), Digit(digit_bits, -1)
+                bits = _last_stage(stage, shifts, chunk, counts, low_digit, admission, slots, low)
+                bits |= _last_stage(stage, shifts, chunk, counts, high_digit, admission, slots, high)
+            if low.used[0] > len(low.rows) or high.used[0] > len(high.rows):
+                return 0
+            seen |= bits
+        for left_place, left in enumerate(after[LEFT]):
+            for right_place, right in enumerate(after[RIGHT]):
+                if left.used[0] and right.used[0]:
+                    sums = limbs[chunk[STARTS_WHITE], left_place + right_place]
+                    seen |= _pair(pairing, chunk, left, right, centres, queues, sums)
+    return seen
+
+
+@inner
+def _last_stage(
+    stage: Stage,
+    shifts: Shifts | None,
+    chunk: Integers,
+    before: Side,
+    digit: Digit,
+    admission: Admission,
+    slots: Int64Array,
+    after: Counts,
+) -> int:
+    after.used[0] = 0
+    for branch in range(len(after.offsets)):
+        for group in range(chunk[FIRST_FINISHED], chunk[END_FINISHED]):
+            after.offsets[branch, group] = ABSENT
+    first, end = chunk[FIRST_GROUP], chunk[END_GROUP]
+    return advance(stage, shifts, first, end, before, digit, admission, slots, after)
 
 
 @inner
 def _pair(
     pairing: Pairing,
     chunk: Integers,
-    finished: tuple[Counts, Counts],
+    left: Counts,
+    right: Counts,
     centres: Int64Array,
     queues: Queues | None,
     limbs: Int64Array,
 ) -> int:
-    seen, (left, right) = spread(0), finished
+    seen = spread(0)
     for branch in range(len(centres)):
         for group in range(chunk[FIRST_FINISHED], chunk[END_FINISHED]):
             if left.offsets[branch, group] == ABSENT:
@@ -304,17 +333,3 @@ def _pair(
                     rights, offset = _group_at(right, start), centre + match[FOLD_TALLY]
                     seen = seen | multiply(pairing, match, lefts, rights, queues, offset, limbs[branch])
     return bits_set(seen)
-
-
-@inner
-def _settle(pending: Int64Array, limbs: Int64Array, sound: bool) -> bool:
-    """Empties the pending limbs, and says whether they were added to the others: if sound, and they fit."""
-    rows, seen = pending.size // LANES, spread(0)
-    for row in range(rows):
-        seen = seen | load(limbs, row) + load(pending, row)
-    kept = sound and bits_set(seen) >= 0
-    for row in range(rows):
-        if kept:
-            store(limbs, row, load(limbs, row) + load(pending, row))
-        store(pending, row, spread(0))
-    return kept

@@ -6,7 +6,6 @@ it runs between two lines of cells, and is given the colours of the left one.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from enum import Enum, auto
 from functools import cache, cached_property
 from itertools import product
 from typing import NamedTuple
@@ -32,14 +31,6 @@ class Crossing(NamedTuple):
     sides: tuple[LineStates, LineStates]
     doubled: bool = False
     twice: LineStates = frozenset()
-
-
-class FirstLine(Enum):
-    """How the first line's pairs are parted, where the split runs between two lines of cells."""
-
-    LIKE_OTHERS = auto()
-    BY_COLOURS = auto()  # so that each crossing tells whether the cells on both sides are white
-    HALVED = auto()  # that too, and a pair stands for its reverse
 
 
 class Colouring(NamedTuple):
@@ -81,6 +72,9 @@ class Split:
     those that cross it. Only a `mirrored` split has doubled crossings.
 
     `allowed` has the kinds that the pattern leaves to each cell of the split, and last to the centre.
+
+    The rest is for a split between two lines of cells. If it goes `by_colours`, the crossings of its first
+    line tell whether both cells are white. In its `halved_line`, a pair of states stands for its reverse.
     """
 
     def __init__(
@@ -91,10 +85,11 @@ class Split:
         window: int,
         connected: bool,
         mirrored: bool,
-        first_line: FirstLine,
+        by_colours: bool,
+        halved_line: int | None,
     ) -> None:
         self.along, self.across, self.allowed, self.connected = along, across, allowed, connected
-        self.first_line = first_line
+        self.by_colours, self.halved_line = by_colours, halved_line
         start = (frozenset([0]),) * min(window, across.half)
         self.start = Strip(0, 0, Colouring(), mirrored, start, start)
         self.crossings = cache(self._crossings)
@@ -137,7 +132,7 @@ class Split:
 
     def stands_for_images(self, way: Sequence[Crossing]) -> bool:
         """Whether the way's grids are counted in place of some of their mirror images."""
-        return self.first_line == FirstLine.HALVED or any(crossing.doubled for crossing in way)
+        return self.halved_line is not None or any(crossing.doubled for crossing in way)
 
     def middles(self, strip: Strip) -> set[int]:
         """The kinds that the centre cell may be after the whole split; with no such cell, BLOCKED stands in.
@@ -177,11 +172,10 @@ class Split:
     def _crossings(self, strip: Strip) -> dict[Crossing, Strip]:
         """The next line's crossings, which hold each pair of halves once, and the strip after each."""
         left, right = (self._reach(strip.depth, window)[-1] for window in (strip.left, strip.right))
-        manner = self.first_line if strip.depth == 0 else FirstLine.LIKE_OTHERS
-        if manner == FirstLine.HALVED:
-            crossings = self._halve_pairs(left)
+        if strip.depth == self.halved_line:
+            crossings = self._halve_pairs(left, right)
         else:
-            crossings = self._parted(left, right, strip.symmetric, manner == FirstLine.BY_COLOURS)
+            crossings = self._parted(left, right, strip.symmetric, self.by_colours and strip.depth == 0)
         found = {}
         for crossing in crossings:
             state = self.state_after(strip.depth, strip.state, crossing)
@@ -248,23 +242,23 @@ class Split:
                 crossings += [Crossing(kind, sides, symmetric) for sides in _rectangles(some_pairs)]
         return crossings
 
-    def _halve_pairs(self, states: LineStates) -> list[Crossing]:
-        """A left state keeps the partners of its own square, and counts those of earlier squares twice.
+    def _halve_pairs(self, left: LineStates, right: LineStates) -> list[Crossing]:
+        """A left state keeps the partners in its own square, and counts those in earlier squares twice.
 
-        Doubled crossings would keep those two sorts apart. Together they take half as many crossings.
+        Doubled crossings would keep those two sorts apart. Together they take about half as many crossings.
+        The squares and their order ignore the windows, as a grid and its image must agree on them.
         """
-        pairs = frozenset(pair for pair in self.across.fits[None] if states.issuperset(pair))
+        pairs = self.across.fits[None]
         kinds = {state: self._kind(None, state) for state, _ in pairs}
         # A state that does not fit itself needs no crossing of its own, if it comes before its partners.
         squares = sorted(_squares(pairs, kinds), key=lambda square: (min(square),) * 2 in pairs)
         rank = {state: index for index, square in enumerate(squares) for state in square}
-        partners, lefts = defaultdict(set), defaultdict(set)
-        for one, other in sorted(pairs):
-            if rank[other] <= rank[one]:
-                partners[one, self._white_middle(kinds[one], other)].add(other)
-        for (one, _), others in partners.items():
+        lefts = defaultdict(set)
+        for one in sorted(left & rank.keys()):
+            others = frozenset(other for other in right if (one, other) in pairs and rank[other] <= rank[one])
             twice = frozenset(other for other in others if rank[other] < rank[one])
-            lefts[kinds[one], frozenset(others), twice].add(one)
+            if others:
+                lefts[kinds[one], others, twice].add(one)
         return [
             Crossing(kind, (frozenset(ones), others), twice=twice)
             for (kind, others, twice), ones in lefts.items()

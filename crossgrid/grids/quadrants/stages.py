@@ -20,7 +20,7 @@ from crossgrid.grids.quadrants.arrays import (
     slices,
     starts,
 )
-from crossgrid.grids.quadrants.circuits import Exits, States, chained, circuit
+from crossgrid.grids.quadrants.circuits import Exits, States, Wirer, chained
 from crossgrid.grids.quadrants.outlines import Drawing, Moves, StageGraph
 from crossgrid.grids.quadrants.quadrant import SIDES, Quadrant
 from crossgrid.runtime.compiled import Int64Array, kernel
@@ -84,13 +84,18 @@ class _Part(NamedTuple):
 
 
 def flatten(
-    drawing: Drawing, index: int, graphs: list[StageGraph], states: States, spread: Spread
+    drawing: Drawing, index: int, graphs: list[StageGraph], states: States, spread: Spread, wirer: Wirer
 ) -> tuple[Stage, Weights, States]:
     """The stage that starts from these states, and the states that the next one starts from."""
     quadrant, (graph, following) = drawing.quadrant, graphs[index : index + 2]
     groups, next_groups = (len(each.groups) * colouring_count(quadrant) for each in (graph, following))
     work = partial(
-        _part, drawing, chained(graph.layers), len(graph.layers) - 1, _exits(quadrant, index, following)
+        _part,
+        wirer,
+        drawing,
+        chained(graph.layers),
+        len(graph.layers) - 1,
+        _exits(quadrant, index, following),
     )
     graph.layers.clear()
     first = run_starts(states.group)
@@ -117,8 +122,8 @@ def flatten(
     return stage, Weights(*map(np.concatenate, zip(*weights, strict=True))), next_states.in_order()
 
 
-def _part(drawing: Drawing, moves: Moves, steps: int, exits: Exits, states: States) -> _Part:
-    made = circuit(states, moves, steps, exits)
+def _part(wirer: Wirer, drawing: Drawing, moves: Moves, steps: int, exits: Exits, states: States) -> _Part:
+    made = wirer.circuit(states, moves, steps, exits)
     outputs, seen = made.outputs, PairIndex()
     numbers = seen.number(outputs.group, outputs.link)
     ranked = np.lexsort(seen.pairs.T[::-1])  # so that the links to one group come together

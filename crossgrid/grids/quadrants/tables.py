@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from crossgrid.grids.quadrants.arrays import Integers, Spread
+from crossgrid.grids.quadrants.circuits import Wirer
 from crossgrid.grids.quadrants.outlines import Drawing, StageGraph, stage_graphs
 from crossgrid.grids.quadrants.pairing import Pairing, pair_up
 from crossgrid.grids.quadrants.quadrant import Quadrant
@@ -37,12 +38,12 @@ def build_tables(
     quadrant: Quadrant, check: Callable[[], None], spread: Spread, traced: bool = False
 ) -> Tables:
     """Calls `check` often, which may raise to stop the work. Grids can be drawn from `traced` tables."""
-    drawing = Drawing(quadrant, traced)
+    drawing, wirer = Drawing(quadrant, traced), Wirer()
     graphs, stages, weights = stage_graphs(drawing, check), [], []
     states = first_states(quadrant, graphs[0])
     first_groups = dict(zip(graphs[0].outlines.tolist(), states.group.tolist(), strict=True))
     for index in range(len(graphs) - 1):
-        stage, stage_weights, states = flatten(drawing, index, graphs, states, spread)
+        stage, stage_weights, states = flatten(drawing, index, graphs, states, spread, wirer)
         stages.append(stage)
         weights.append(stage_weights)
     pairing = pair_up(drawing, graphs[-1], states, spread)

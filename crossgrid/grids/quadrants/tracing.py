@@ -124,10 +124,8 @@ class Tracer:
         """Halves the chunks until one is left, as only one chunk's finished counts are ever at hand."""
 
         def grids_in(chunks: Integers) -> int:
-            sums, _ = self.walker.finish(halfway, branches, chunks)
-            if sums.overflowed.any():
-                raise Overflow
-            return sum(self.walker.totals(limbs[0])[0].get(tally, 0) for limbs in sums.by_fold)
+            limbs, _ = self.walker.finish(halfway, branches, chunks)
+            return sum(self.walker.totals(of_fold)[0].get(tally, 0) for of_fold in limbs[:, 0, 0])
 
         chunks = self.tables.chunks
         if not (among := grids_in(chunks)):

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -13,33 +14,33 @@ from crossgrid.grids.quadrants.lines import CROSSWISE, KINDS
 from crossgrid.grids.quadrants.pairing import FOLD_TALLY
 from crossgrid.grids.quadrants.plan import Opening, Task
 from crossgrid.grids.quadrants.products import (
+    LIMBS,
     Queues,
     lane_totals,
-    plain_limbs,
     polynomial_limbs,
     tally_totals,
 )
 from crossgrid.grids.quadrants.quadrant import LANES, LEFT, RIGHT, SIDES, Quadrant
 from crossgrid.grids.quadrants.replay import (
     ABSENT,
+    WHOLE,
     Admission,
     Counts,
     Shifts,
     Side,
-    Sums,
     advance,
     clear_unfilled,
     finish,
 )
 from crossgrid.grids.quadrants.splits import Crossing, Strip
 from crossgrid.grids.quadrants.stages import guard, guard_count
-from crossgrid.grids.quadrants.tables import END_GROUP, FIRST_GROUP, Tables
+from crossgrid.grids.quadrants.tables import Tables
 from crossgrid.runtime.compiled import Int64Array
 
 COUNT_BITS = 63
 ADMISSIONS_KEPT = 1024
 
-Room = tuple[str, int, int]  # what its counts are, their row, and their side
+Room = tuple[str, int, int]  # what its counts are, their row or digit, and their side
 Grids = Mapping[int, int]  # how many have each tally
 
 
@@ -115,37 +116,25 @@ class Walker:
             branches = [Branch((crossing,), after) for crossing, after in ways.items()]
         if not branches or any((side.offsets == ABSENT).all() for side in sides):
             return
-        is_last = row + 1 == self.quadrant.height
+        is_last, digit_bits = row + 1 == self.quadrant.height, 0 if self.tally else self.count_bits // 2
         try:
             halfway = self.outer_stage(row, sides, room=0)
-            below = [] if is_last else self.inner_stage(row, halfway, branches)
+            if is_last:
+                limbs, _ = self.finish(halfway, branches, self.tables.chunks, digit_bits)
+            else:
+                below = self.inner_stage(row, halfway, branches)
         except Overflow:
             for digits, worth in in_two_digits(sides):
                 yield from (seam.times(worth) for seam in self._seams(openings, drawn, strip, digits))
             return
-        if is_last:
-            for by_fold, worth in self._sums(halfway, branches, self.tables.chunks):
-                for index, branch in enumerate(branches):
-                    yield from self._finished(openings, (*drawn, branch), by_fold[:, index], worth)
-            return
         for index, branch in enumerate(branches):
-            following = [Side.of(counts, index) for counts in below]
-            yield from self._seams(openings, (*drawn, branch), branch.strip, following)
-
-    def _sums(
-        self, halfway: list[Side], branches: list[Branch], chunks: Integers
-    ) -> Iterator[tuple[Int64Array, int]]:
-        """The limbs of these chunks' grids in some parts, each with what it is worth.
-
-        The largest counts lie in a few chunks, so only those are done again when they overflow.
-        """
-        sums, _ = self.finish(halfway, branches, chunks)
-        yield sums.by_fold, 1
-        if len(again := chunks[sums.overflowed]):
-            groups = np.concatenate([np.arange(chunk[FIRST_GROUP], chunk[END_GROUP]) for chunk in again])
-            sizes = self.tables.stages[-1].inputs * np.int64(self.quadrant.vectors)
-            for digits, worth in in_two_digits([_only(side, groups, sizes) for side in halfway]):
-                yield from ((limbs, worth * more) for limbs, more in self._sums(digits, branches, again))
+            if not is_last:
+                following = [Side.of(counts, index) for counts in below]
+                yield from self._seams(openings, (*drawn, branch), branch.strip, following)
+                continue
+            for place in range(limbs.shape[1]):
+                if (by_fold := limbs[:, place, index]).any():
+                    yield from self._finished(openings, (*drawn, branch), by_fold, 1 << digit_bits * place)
 
     def _finished(
         self, openings: Sequence[Opening], drawn: tuple[Branch, ...], by_fold: Int64Array, worth: int
@@ -191,17 +180,20 @@ class Walker:
         ]
 
     def finish(
-        self, halfway: list[Side], branches: list[Branch], chunks: Integers
-    ) -> tuple[Sums, list[Counts]]:
-        """Each branch's grids in these chunks, and the finished counts of the last chunk."""
-        stage, rooms = self.tables.stages[-1], [("finished", 0, side) for side in SIDES]
+        self, halfway: list[Side], branches: list[Branch], chunks: Integers, digit_bits: int = 0
+    ) -> tuple[Int64Array, list[Counts]]:
+        """The limbs of the grids in these chunks; and with no digits, the last chunk's finished counts."""
+        stage, rooms = (
+            self.tables.stages[-1],
+            [("finished", place, side) for side in SIDES for place in (0, 1)],
+        )
         admissions = self.admissions(self.quadrant.height - 1, branches)
         centres = np.array([self.centres(branch.strip) for branch in branches], np.int64)
         while True:
             after = [self._empty(room, len(branches), len(stage.next_inputs)) for room in rooms]
-            pending = self._limbs(centres)
-            sums = Sums(np.zeros((2, *pending.shape), np.int64), pending, np.zeros(len(chunks), bool))
-            finish(
+            left_low, left_high, right_low, right_high = after
+            limbs = self._limbs(centres, places=3 if digit_bits else 1)
+            bits = finish(
                 stage,
                 self.shifts[-1],
                 self.tables.pairing,
@@ -211,13 +203,14 @@ class Walker:
                 centres,
                 self.slots,
                 self.queues,
-                (after[LEFT], after[RIGHT]),
+                ((left_low, left_high), (right_low, right_high)),
                 self.count_bits,
-                sums,
+                digit_bits,
+                limbs,
             )
-            self.check()
-            if self._fitted(rooms[LEFT], after[LEFT]) and self._fitted(rooms[RIGHT], after[RIGHT]):
-                return sums, [self._readable(counts) for counts in after]
+            self._check(bits)
+            if all(map(self._fitted, rooms, after)):
+                return limbs, [self._readable(left_low), self._readable(right_low)]
 
     def totals(self, limbs: Int64Array) -> Sequence[Grids]:
         """For each opening. The tallies lack the seam's own."""
@@ -238,20 +231,18 @@ class Walker:
             _admission(self.quadrant, crossings, side, self.quadrant.side_taken(row, side)) for side in SIDES
         ]
 
-    def _limbs(self, centres: Int64Array) -> Int64Array:
-        if not self.tally:
-            return plain_limbs(len(centres))
+    def _limbs(self, centres: Int64Array, places: int) -> Int64Array:
         most_offset = self.most_fold_tally + int(centres.max(initial=0))
-        return polynomial_limbs(len(centres), self.quadrant.vectors, most_offset)
+        rows = polynomial_limbs(self.quadrant.vectors, most_offset) if self.tally else LIMBS
+        shape = 2 if self.quadrant.balanced else 1, places, len(centres), rows
+        return lane_rows(prod(shape), 0).reshape(*shape, LANES)
 
     def _advance(self, index: int, side: Side, admission: Admission, branches: int, room: Room) -> Counts:
         stage, shifts = self.tables.stages[index], self.shifts[index]
         while True:
             after = self._empty(room, branches, len(stage.next_inputs))
-            bits = advance(stage, shifts, 0, len(stage.inputs), side, admission, self.slots, after)
-            self.check()
-            if bits >> self.count_bits:
-                raise Overflow
+            bits = advance(stage, shifts, 0, len(stage.inputs), side, WHOLE, admission, self.slots, after)
+            self._check(bits)
             if self._fitted(room, after):
                 return self._readable(after)
 
@@ -272,6 +263,11 @@ class Walker:
             self.rooms[room] = lane_rows(2 * needed)
         return needed <= len(counts.rows)
 
+    def _check(self, bits_of_sums: int) -> None:
+        self.check()
+        if bits_of_sums >> self.count_bits:
+            raise Overflow
+
 
 @lru_cache(maxsize=ADMISSIONS_KEPT)
 def _admission(
@@ -291,15 +287,6 @@ def _admission(
         mask[entries[entry]] = -1
     guards, numbers, shifts, _ = np.array(sorted(entries), np.int64).T.copy()
     return Admission(starts(np.bincount(guards, minlength=guard_count(quadrant))), numbers, masks, shifts)
-
-
-def _only(side: Side, groups: Integers, sizes: Integers) -> Side:
-    """A copy of the counts of some groups. Every group takes up so many rows."""
-    groups = groups[side.offsets[groups] != ABSENT]
-    first, offsets = starts(sizes[groups]), np.full_like(side.offsets, ABSENT)
-    offsets[groups] = first[:-1]
-    rows = np.repeat(side.offsets[groups] - first[:-1], sizes[groups]) + np.arange(first[-1])
-    return Side(side.rows[rows], offsets)
 
 
 def in_two_digits(sides: list[Side]) -> Iterator[tuple[list[Side], int]]:

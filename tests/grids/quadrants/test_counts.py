@@ -14,7 +14,6 @@ from hypothesis import strategies as st
 from crossgrid import Bounds, Exact, InputError, Rules, VerificationError, count_grids, list_grids
 from crossgrid.grids.quadrants import sweep
 from crossgrid.grids.quadrants.plan import make_plan, tasks, terms
-from crossgrid.grids.quadrants.splits import FirstLine
 from crossgrid.grids.quadrants.sweep import count_by_quadrants
 from crossgrid.grids.quadrants.tables import build_tables
 from crossgrid.grids.quadrants.walk import Walker
@@ -141,15 +140,13 @@ def test_a_count_that_outgrows_its_bits_is_noticed(side, count_bits):
         list(map(Walker(tables, lambda: None, count_bits=1).count, every_task))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("profile", ["american", *BRITISH])
-def test_a_halved_first_line_counts_a_pair_and_its_reverse_twice_in_all(profile):
-    quadrant = terms(make_plan((12, 12), Rules(profile)))[0].quadrant
-    seam, times = quadrant.seam, Counter()
-    for crossing in seam.crossings(seam.start):
-        for left, right in product(*crossing.sides):
-            times.update([(left, right), (right, left)] * (2 if right in crossing.twice else 1))
-    assert seam.first_line == FirstLine.HALVED
-    assert times == dict.fromkeys(quadrant.rows.fits[None], 2)
+def test_an_even_seam_is_halved_and_a_recount_takes_it_whole(profile):
+    plan = make_plan((8, 8), Rules(profile))
+    halved, whole = (terms(each)[0].quadrant.seam for each in (plan, replace(plan, recount=True)))
+    assert (halved.halved_line is not None, whole.halved_line) == (True, None)
+    assert by_quadrants(8, Rules(profile)) == recount((8, 8), Rules(profile))
 
 
 @pytest.mark.slow
