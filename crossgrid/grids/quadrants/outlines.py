@@ -9,7 +9,7 @@ it, so they fall into groups that can be worked one at a time, in the cache.
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +18,7 @@ from crossgrid.grids.quadrants import regions
 from crossgrid.grids.quadrants.arrays import Integers, home, members, narrowed, starts
 from crossgrid.grids.quadrants.lines import BLOCKED, CROSSWISE
 from crossgrid.grids.quadrants.quadrant import SIDES, Quadrant
+from crossgrid.grids.quadrants.splits import Crossing
 from crossgrid.grids.quadrants.weights import white_in_fold, white_in_row
 from crossgrid.model.errors import InputError
 from crossgrid.runtime.compiled import Int64Array, inner, kernel
@@ -126,23 +127,29 @@ class Drawing:
         numbers = {strip: number for number, strip in enumerate(self.strips[column + 1])}
         released = regions.release(column) if column else 0
 
-        def options(strip_number: int, side: int, down: int) -> Iterator[Option]:
-            strip = self.strips[column][strip_number]
+        @cache
+        def ways_over(strip_number: int) -> list[tuple[Crossing, Option]]:
+            """Each crossing, and what it does whichever half of it a column takes."""
+            strip, ways = self.strips[column][strip_number], []
             for number, (crossing, after) in enumerate(fold.crossings(strip).items()):
+                change = (
+                    field.change(0, number)
+                    + self.strip.change(strip_number, numbers[after])
+                    + self.fold_tally.change(0, tally.of_crossing(fold, column, strip.state, crossing))
+                )
+                runs, white = after.colouring
+                edits = regions.in_turn(released, regions.join(runs - 1, column + 1) if white else 0)
+                effect = Effect(edits, self._named(crossing.kind, white_in_fold(column)))
+                ways.append((crossing, Option(change, effect)))
+            return ways
+
+        def options(strip_number: int, side: int, down: int) -> Iterator[Option]:
+            for crossing, (change, (edits, weight)) in ways_over(strip_number):
                 for taken in SIDES if crossing.doubled else (side,):
-                    if down not in crossing.sides[taken]:
-                        continue
-                    change = (
-                        field.change(down, number)
-                        + self.side.change(side, taken)
-                        + self.strip.change(strip_number, numbers[after])
-                        + self.fold_tally.change(0, tally.of_crossing(fold, column, strip.state, crossing))
-                    )
-                    runs, white = after.colouring
-                    joined = regions.join(runs - 1, column + 1) if white else 0
-                    weight = tally.of_half(fold, crossing, down)
-                    weight += self._named(crossing.kind, white_in_fold(column))
-                    yield Option(change, Effect(regions.in_turn(released, joined), weight))
+                    if down in crossing.sides[taken]:
+                        own_change = field.change(down, 0) + self.side.change(side, taken)
+                        own_weight = tally.of_half(fold, crossing, down)
+                        yield Option(change + own_change, Effect(edits, weight + own_weight))
 
         return _branch(outlines, options, self.strip, self.side, field)
 
@@ -186,8 +193,9 @@ def _branch(outlines: Int64Array, options: Callable[..., Iterable[Option]], *fie
     counts[present] = list(map(len, by_case))
     every_option = [option for each in by_case for option in each]
     effects = sorted({option.effect for option in every_option})
+    effect_numbers = {effect: number for number, effect in enumerate(effects)}
     changes = np.array([option.change for option in every_option], np.int64)
-    numbers = np.array([effects.index(option.effect) for option in every_option], np.uint16)
+    numbers = np.array([effect_numbers[option.effect] for option in every_option], np.uint16)
     sources, chosen = members(starts(counts), cases)
     targets = outlines[sources] + changes[chosen]
     return Moves(starts(counts[cases]), targets, numbers[chosen], np.array(effects, np.int64).reshape(-1, 2))

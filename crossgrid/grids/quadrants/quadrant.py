@@ -109,11 +109,14 @@ class Quadrant:
         mirrored, and each through half if not; the factors below add the two costs.
         """
         cells = [(self.height, column) for column in range(self.width + 1)]
-        plain = self._split(self.rows, self.columns, cells, mirrored=False)
+        plain, mirrored = (
+            self._split(self.rows, self.columns, cells, mirrored) for mirrored in (False, True)
+        )
         if self.lopsided:
             return plain
-        mirrored = self._split(self.rows, self.columns, cells, mirrored=True)
-        return mirrored if (4 * mirrored.ways < 3 * plain.ways) != self.recount or self.height < 2 else plain
+        # Between two lines of cells, mirroring parts about as many crossings as it saves.
+        saves = self.columns.has_middle and 4 * mirrored.ways < 3 * plain.ways
+        return mirrored if saves != self.recount or self.height < 2 else plain
 
     def side_at_start(self, side: int) -> int:
         """The two sides share their states for as long as they can, under the name of the left."""

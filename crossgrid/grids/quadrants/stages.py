@@ -100,7 +100,7 @@ def flatten(
     graph.layers.clear()
     first = run_starts(states.group)
     batches = (slice(first[each.start], first[each.stop]) for each in slices(np.diff(first), STATES_AT_ONCE))
-    next_states, addition_counts = _NextStates(next_groups), np.zeros(groups, np.int64)
+    next_states, addition_counts = _NextStates(next_groups, len(states.group)), np.zeros(groups, np.int64)
     additions, links, transfers, weights, done = [], [], [], [], 0
     for part in spread(work, map(states.take, batches)):
         addition_counts[part.groups] = part.sizes
@@ -173,9 +173,9 @@ def _exits(quadrant: Quadrant, index: int, following: StageGraph) -> Exits:
 class _NextStates:
     """Gives each state of the next stage a slot in its group, when it is first met."""
 
-    def __init__(self, groups: int) -> None:
+    def __init__(self, groups: int, expected: int) -> None:
         self.inputs = np.zeros(groups, np.int64)
-        self._seen, self._slots = PairIndex(), np.empty(0, np.int64)
+        self._seen, self._slots = PairIndex(expected), np.empty(0, np.int64)
 
     def slots(self, keys: Int64Array, joined: Int64Array) -> Int64Array:
         known = len(self._seen.pairs)
