@@ -128,5 +128,7 @@ def _division(plan: Plan) -> str:
             [(kind, *map(sorted, sides), doubled, *sorted(twice)) for kind, sides, doubled, twice in each]
             for each in openings
         ]
-        digest.update(json.dumps([factor, quadrant.grid_height, quadrant.grid_width, crossings]).encode())
+        halved = [] if quadrant.seam.halved_line is None else [quadrant.seam.halved_line]
+        task = [factor, quadrant.grid_height, quadrant.grid_width, crossings, *halved]
+        digest.update(json.dumps(task).encode())
     return digest.hexdigest()[:16]

@@ -25,7 +25,7 @@ from crossgrid.grids.quadrants.stages import colouring_count
 from crossgrid.runtime.compiled import Int64Array
 
 PAIRS_AT_ONCE = 1 << 18  # so that they stay in the cache, and a deadline is soon seen
-MOST_PARTNERS = 1 << 29  # so that the 32-bit parts of twice as many products can be summed in 63 bits
+MOST_PARTNERS = 1 << 30  # in one match, so that it adds less than 2^63 to a limb
 
 
 class Pairing(NamedTuple):
@@ -58,7 +58,7 @@ def pair_up(drawing: Drawing, graph: StageGraph, states: States, spread: Spread)
         products.append(part.products)
         partners.append(part.partners)
         product_count, partner_count = product_count + len(part.products), partner_count + len(part.partners)
-    if partner_count > MOST_PARTNERS:
+    if max(map(len, partners)) > MOST_PARTNERS:
         raise OverflowError("a table outgrew its sums")
     every_match = np.concatenate(matches)
     first_match = narrowed(starts(np.bincount(every_match[:, 0], minlength=groups)))

@@ -96,19 +96,18 @@ def multiply(
 ) -> Lanes:
     """Adds the match's products to the limbs, with the offset added to their tallies.
 
-    Plain counts cannot overflow here. For polynomials, it returns the OR of the sums of partners, with the
-    sign bit set also if a limb has overflowed.
+    The result has the sign bit set if a limb has overflowed. For polynomials, it is ORed with the sums of
+    partners.
     """
     if queues is None:
-        _multiply_numbers(pairing, match, left.rows, right.rows, limbs)
-        return spread(0)
+        return _multiply_numbers(pairing, match, left.rows, right.rows, limbs)
     return _multiply_polynomials(pairing, match, left, right, queues, offset, limbs)
 
 
 @inner
 def _multiply_numbers(
     pairing: Pairing, match: Integers, left: Int64Array, right: Int64Array, limbs: Int64Array
-) -> None:
+) -> Lanes:
     sums = load(limbs, 0), load(limbs, 1), load(limbs, 2), load(limbs, 3)
     products = pairing.products[match[FIRST_PRODUCT] : match[END_PRODUCT]]
     partner = np.uint64(match[FIRST_PARTNER])
@@ -129,6 +128,7 @@ def _multiply_numbers(
             sums = _with_product(sums, one, load(right, pairing.partners[begin + np.uint64(nth)]))
     for index, limb in enumerate(sums):
         store(limbs, index, limb)
+    return (sums[0] | sums[1] | sums[2] | sums[3]) & SIGN
 
 
 @inner

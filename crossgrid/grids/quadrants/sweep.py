@@ -64,8 +64,8 @@ def task_results(plan: Plan, resources: Resources, tables: Tables | None = None)
     results = [task_log.results[number] for number in numbers]
     if sum(result.balance for result in results):
         raise VerificationError(
-            "the tasks' balances do not add up to 0, so one of them is wrong and there is no count; "
-            "this is a fault in the machine or in crossgrid"
+            "the tasks' balances do not add up to 0, so there is no count. Count again, in a new folder if "
+            "you named one: if this comes back, the fault is in crossgrid and not in the machine"
         )
     return [result.counts for result in results]
 

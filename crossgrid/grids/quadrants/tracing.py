@@ -159,8 +159,8 @@ class Tracer:
                 on_left = self._left_exponents(exponents)
                 lefts = self._polynomials(left, group)[slots][:, on_left]
                 rights = self._polynomials(right, match[RIGHT_GROUP])[partners][:, exponents - on_left]
-                sums = np.add.reduceat(rights, first[:-1])
-                yield _Products(match, group, exponents, lefts.astype(object) * sums.astype(object))
+                sums = np.add.reduceat(rights.astype(object), first[:-1])  # which may pass 63 bits
+                yield _Products(match, group, exponents, lefts.astype(object) * sums)
 
     def _pair(self, products: _Products, right: Side) -> tuple[Place, Place]:
         product, column = divmod(choose(products.grids.flat, self.random), products.grids.shape[1])

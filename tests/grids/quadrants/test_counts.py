@@ -10,6 +10,7 @@ import oracle
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scaled_walker import ScaledWalker
 
 from crossgrid import Bounds, Exact, InputError, Rules, VerificationError, count_grids, list_grids
 from crossgrid.grids.quadrants import sweep
@@ -138,6 +139,18 @@ def test_a_count_that_outgrows_its_bits_is_noticed(side, count_bits):
     assert any(len(list(narrow.seams(task))) > len(list(wide.seams(task))) for task in every_task)
     with pytest.raises(OverflowError):
         list(map(Walker(tables, lambda: None, count_bits=1).count, every_task))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("side", [11, 12])
+def test_counts_that_start_near_63_bits_stay_exact(side):
+    """Each total is linear in each side's start. Some of these overflow only as partners are summed."""
+    every_task = tasks(make_plan((side, side), Rules(allow_black_lines=True)))
+    tables = build_tables(every_task[0].term.quadrant, lambda: None, map)
+    plain = list(map(Walker(tables, lambda: None).count, every_task))
+    for factor in (int(2 ** (quarters / 4)) for quarters in range(4 * 48, 4 * 56)):
+        expected = [({0: grids[0] * factor**2}, balance * factor**2) for grids, balance in plain]
+        assert list(map(ScaledWalker(tables, factor).count, every_task)) == expected
 
 
 @pytest.mark.slow

@@ -7,12 +7,14 @@ from random import Random
 
 import oracle
 import pytest
+from scaled_walker import ScaledWalker
 
 from crossgrid import Bounds, Exact, InputError, Rules, count_grids, sample_grids
+from crossgrid.grids.quadrants import tracing
 from crossgrid.grids.quadrants.plan import make_plan, tasks
 from crossgrid.grids.quadrants.sampling import draws
 from crossgrid.grids.quadrants.tables import build_tables
-from crossgrid.grids.quadrants.tracing import Tracer
+from crossgrid.grids.quadrants.tracing import Tracer, choose
 from crossgrid.grids.quadrants.walk import Walker
 from crossgrid.runtime.resources import Resources
 
@@ -76,6 +78,23 @@ def test_draws_stay_uniform_when_counts_outgrow_their_bits():
     seen = Counter(tracer.grid(seam, 0) for _ in range(10 * seam.grids[0]))
     assert seam.grids[0] - 1 <= len(seen) <= seam.grids[0]
     assert_fits(seen, Counter(seen.keys()))
+
+
+@pytest.mark.slow
+def test_no_share_wraps_when_counts_are_near_63_bits(monkeypatch):
+    every_task = tasks(make_plan((11, 11), Rules(allow_black_lines=True)))
+    tables = build_tables(every_task[0].term.quadrant, lambda: None, map, traced=True)
+    seams = [seam for task in every_task for seam in Walker(tables, lambda: None).seams(task)]
+    largest, least_shares = sorted(seams, key=lambda seam: seam.grids[0])[-4:], []
+
+    def watched(shares, random):
+        least_shares.append(min(shares := list(shares)))
+        return choose(shares, random)
+
+    monkeypatch.setattr(tracing, "choose", watched)
+    for seam, eighths in product(largest, range(8 * 51, 8 * 57)):
+        Tracer(ScaledWalker(tables, int(2 ** (eighths / 8))), Random(1)).grid(seam, 0)
+    assert min(least_shares) >= 0
 
 
 @pytest.mark.slow
