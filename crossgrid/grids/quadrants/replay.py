@@ -72,16 +72,6 @@ class Admission(NamedTuple):
     shifts: Int64Array  # for a word that ends against the seam
 
 
-class Digit(NamedTuple):
-    """Some bits of a count."""
-
-    shift: int
-    mask: int
-
-
-WHOLE = Digit(0, -1)
-
-
 @kernel
 def advance(
     stage: Stage,
@@ -89,20 +79,20 @@ def advance(
     first: int,
     end: int,
     before: Side,
-    digit: Digit,
+    dropped: int,
     admission: Admission,
     slots: Int64Array,
     after: Counts,
 ) -> int:
-    """Takes a digit of some groups' counts through a stage, and adds the results to the counts after it.
+    """Takes some groups of one branch through a stage, and adds the results to the counts after it.
 
-    There must be a readable row before `slots`.
+    So many low bits are `dropped` from each count first. There must be a readable row before `slots`.
     """
     seen, (rows, offsets) = spread(0), before
     for group in range(first, end):
         if offsets[group] == ABSENT:
             continue
-        reached = _copy(rows[offsets[group] :], stage.inputs[group], digit, shifts, slots)
+        reached = _copy(rows[offsets[group] :], stage.inputs[group], dropped, shifts, slots)
         if not reached:
             continue
         seen = seen | _add_up(stage, shifts, group, slots)
@@ -129,22 +119,22 @@ def clear_unfilled(counts: Counts, vectors: int) -> None:
 
 
 @inner
-def _copy(source: Int64Array, states: int, digit: Digit, shifts: Shifts | None, slots: Int64Array) -> bool:
+def _copy(source: Int64Array, states: int, dropped: int, shifts: Shifts | None, slots: Int64Array) -> bool:
     """Whether any count is other than 0."""
     if shifts is None:
-        return _copy_rows(source, 0, states, digit, slots)
+        return _copy_rows(source, 0, states, dropped, slots)
     reached = False
     for start in range(0, states * shifts.vectors, shifts.vectors):
-        filled = shifts.filled[start] = _copy_rows(source, start, start + shifts.vectors, digit, slots)
+        filled = shifts.filled[start] = _copy_rows(source, start, start + shifts.vectors, dropped, slots)
         reached |= filled
     return reached
 
 
 @inner
-def _copy_rows(source: Int64Array, first: int, end: int, digit: Digit, target: Int64Array) -> bool:
+def _copy_rows(source: Int64Array, first: int, end: int, dropped: int, target: Int64Array) -> bool:
     seen = spread(0)
     for row in range(first, end):
-        value = load(source, row) >> digit.shift & digit.mask
+        value = load(source, row) >> dropped
         seen = seen | value
         store(target, row, value)
     return bits_set(seen) != 0
@@ -260,7 +250,7 @@ def finish(
     queues: Queues | None,
     after: tuple[tuple[Counts, Counts], tuple[Counts, Counts]],
     count_bits: int,
-    digit_bits: int,
+    in_digits: bool,
     limbs: Int64Array,
 ) -> int:
     """Takes both quadrants through the last stage, and adds each branch's grids to its limbs.
@@ -268,21 +258,21 @@ def finish(
     It goes a chunk at a time, so that the finished counts never leave the cache. `centres` has what the
     centre adds to the tally, by branch and kind, or ABSENT where the seam forbids that kind.
 
-    These counts are the largest. Where a side's outgrow their bits, they are made again as a low digit and a
-    high one, unless `digit_bits` is 0. The limbs are indexed by whether the fold starts white, by the number
-    of high digits in the product, and by branch.
+    These counts are the largest. Plain ones may be taken `in_digits`: where a side's outgrow their bits, they
+    get a high digit. The limbs are indexed by whether the fold starts white, by the number of high digits in
+    the product, and by branch.
     """
-    seen = 0
+    seen, dropped = 0, count_bits // 4
     for chunk in chunks:
         for side, (low, high) in enumerate(after):
             counts, admission, high.used[0] = before[side], admissions[side], 0
-            bits = _last_stage(stage, shifts, chunk, counts, WHOLE, admission, slots, low)
-            if bits >> count_bits and digit_bits:
-                low_digit, high_digit = Digit(0, (1 << digit_bits) - 1), Digit(digit_bits, -1)
-                bits = _last_stage(stage, shifts, chunk, counts, low_digit, admission, slots, low)
-                bits |= _last_stage(stage, shifts, chunk, counts, high_digit, admission, slots, high)
+            bits = _last_stage(stage, shifts, chunk, counts, 0, admission, slots, low)
+            if outgrown := in_digits and bits >> count_bits != 0:
+                bits = _last_stage(stage, shifts, chunk, counts, dropped, admission, slots, high)
             if low.used[0] > len(low.rows) or high.used[0] > len(high.rows):
                 return 0
+            if outgrown:
+                _part_digits(stage, chunk, low, high, dropped, count_bits)
             seen |= bits
         for left_place, left in enumerate(after[LEFT]):
             for right_place, right in enumerate(after[RIGHT]):
@@ -298,7 +288,7 @@ def _last_stage(
     shifts: Shifts | None,
     chunk: Integers,
     before: Side,
-    digit: Digit,
+    dropped: int,
     admission: Admission,
     slots: Int64Array,
     after: Counts,
@@ -308,7 +298,33 @@ def _last_stage(
         for group in range(chunk[FIRST_FINISHED], chunk[END_FINISHED]):
             after.offsets[branch, group] = ABSENT
     first, end = chunk[FIRST_GROUP], chunk[END_GROUP]
-    return advance(stage, shifts, first, end, before, digit, admission, slots, after)
+    return advance(stage, shifts, first, end, before, dropped, admission, slots, after)
+
+
+@inner
+def _part_digits(
+    stage: Stage, chunk: Integers, low: Counts, high: Counts, dropped: int, count_bits: int
+) -> None:
+    """`low` has the counts modulo 2^64, and `high` those that came of the inputs less their dropped bits.
+
+    What the dropped bits add is far below 2^63, as a group has under 2^32 states and a stage few cells. So
+    the two give each count exactly. Most high digits are 0, and a group with no other is left out.
+    """
+    for branch in range(len(high.offsets)):
+        for group in range(chunk[FIRST_FINISHED], chunk[END_FINISHED]):
+            if high.offsets[branch, group] == ABSENT:
+                continue
+            lows, highs = low.rows[low.offsets[branch, group] :], high.rows[high.offsets[branch, group] :]
+            seen = spread(0)
+            for state in range(stage.next_inputs[group]):
+                wrapped, coarse = load(lows, state), load(highs, state)
+                fine = wrapped - (coarse << dropped)
+                digit = coarse + (fine >> dropped) >> count_bits - dropped
+                seen = seen | digit
+                store(lows, state, wrapped & ~(-1 << count_bits))
+                store(highs, state, digit)
+            if not bits_set(seen):
+                high.offsets[branch, group] = ABSENT
 
 
 @inner

@@ -23,7 +23,6 @@ from crossgrid.grids.quadrants.products import (
 from crossgrid.grids.quadrants.quadrant import LANES, LEFT, RIGHT, SIDES, Quadrant
 from crossgrid.grids.quadrants.replay import (
     ABSENT,
-    WHOLE,
     Admission,
     Counts,
     Shifts,
@@ -116,11 +115,11 @@ class Walker:
             branches = [Branch((crossing,), after) for crossing, after in ways.items()]
         if not branches or any((side.offsets == ABSENT).all() for side in sides):
             return
-        is_last, digit_bits = row + 1 == self.quadrant.height, 0 if self.tally else self.count_bits // 2
+        is_last = row + 1 == self.quadrant.height
         try:
             halfway = self.outer_stage(row, sides, room=0)
             if is_last:
-                limbs, _ = self.finish(halfway, branches, self.tables.chunks, digit_bits)
+                limbs, _ = self.finish(halfway, branches, self.tables.chunks, in_digits=not self.tally)
             else:
                 below = self.inner_stage(row, halfway, branches)
         except Overflow:
@@ -134,7 +133,9 @@ class Walker:
                 continue
             for place in range(limbs.shape[1]):
                 if (by_fold := limbs[:, place, index]).any():
-                    yield from self._finished(openings, (*drawn, branch), by_fold, 1 << digit_bits * place)
+                    yield from self._finished(
+                        openings, (*drawn, branch), by_fold, 1 << self.count_bits * place
+                    )
 
     def _finished(
         self, openings: Sequence[Opening], drawn: tuple[Branch, ...], by_fold: Int64Array, worth: int
@@ -180,9 +181,9 @@ class Walker:
         ]
 
     def finish(
-        self, halfway: list[Side], branches: list[Branch], chunks: Integers, digit_bits: int = 0
+        self, halfway: list[Side], branches: list[Branch], chunks: Integers, in_digits: bool = False
     ) -> tuple[Int64Array, list[Counts]]:
-        """The limbs of the grids in these chunks; and with no digits, the last chunk's finished counts."""
+        """The limbs of the grids in these chunks; and unless in digits, the last chunk's finished counts."""
         stage, rooms = (
             self.tables.stages[-1],
             [("finished", place, side) for side in SIDES for place in (0, 1)],
@@ -192,7 +193,7 @@ class Walker:
         while True:
             after = [self._empty(room, len(branches), len(stage.next_inputs)) for room in rooms]
             left_low, left_high, right_low, right_high = after
-            limbs = self._limbs(centres, places=3 if digit_bits else 1)
+            limbs = self._limbs(centres, places=3 if in_digits else 1)
             bits = finish(
                 stage,
                 self.shifts[-1],
@@ -205,7 +206,7 @@ class Walker:
                 self.queues,
                 ((left_low, left_high), (right_low, right_high)),
                 self.count_bits,
-                digit_bits,
+                in_digits,
                 limbs,
             )
             self._check(bits)
@@ -241,7 +242,7 @@ class Walker:
         stage, shifts = self.tables.stages[index], self.shifts[index]
         while True:
             after = self._empty(room, branches, len(stage.next_inputs))
-            bits = advance(stage, shifts, 0, len(stage.inputs), side, WHOLE, admission, self.slots, after)
+            bits = advance(stage, shifts, 0, len(stage.inputs), side, 0, admission, self.slots, after)
             self._check(bits)
             if self._fitted(room, after):
                 return self._readable(after)
