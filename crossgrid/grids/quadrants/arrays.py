@@ -70,7 +70,8 @@ class PairIndex:
     """Gives each distinct pair of integers a number, from 0 in order of first appearance."""
 
     def __init__(self, expected: int = 0) -> None:
-        self._clear(expected)
+        self._count = 0
+        self._make_room(expected)
 
     @property
     def pairs(self) -> Int64Array:
@@ -79,16 +80,16 @@ class PairIndex:
     def number(self, firsts: Int64Array, seconds: Int64Array) -> Int64Array:
         if self._count + len(firsts) > len(self._pairs):
             known = self.pairs.T.copy()
-            self._clear(self._count + len(firsts))
+            self._make_room(self._count + len(firsts))
+            self._count = 0
             self.number(*known)
         numbers = np.empty(len(firsts), np.int64)
         self._count = _number(firsts, seconds, self._pairs, self._count, self._table, numbers)
         return numbers
 
-    def _clear(self, needed: int) -> None:
+    def _make_room(self, needed: int) -> None:
         room = 1 << needed.bit_length()
         self._pairs, self._table = np.empty((room, 2), np.int64), np.zeros(2 * room, np.uint32)
-        self._count = 0
 
 
 @inner

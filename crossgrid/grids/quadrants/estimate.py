@@ -22,6 +22,7 @@ REGIONS_PER_RUN = 2.5  # each white run of a split multiplies the ways to join t
 BUILD_SECONDS, TABLE_BYTES, WALK_BYTES = 6e-7, 33, 8.5  # for each state and column
 TASK_SECONDS = 7e-10  # for each way over the seam with each way over the fold
 EVEN_FOLD_BYTES = 0.56  # the share of those bytes that is needed where the fold has no cells of its own
+WIDE_QUADRANT, WIDE_SLOT_BYTES = 12, 0.2  # from that width some slots need 32 bits, which adds this share
 PROCESS_BYTES = 1.6e8  # Python, Numba and the kernels
 SERIAL_SHARE = 0.4  # of the build
 WEIGHT_BYTES = 0.4  # that the shifts add to each byte of the tables
@@ -77,7 +78,7 @@ def term_cost(quadrant: Quadrant) -> Cost:
         share = min(1, _most_fillings(quadrant) * quadrant.width / states)
         states, work = share * states, share * work
     stored = states * (1 if quadrant.columns.has_middle else EVEN_FOLD_BYTES)
-    table_bytes = TABLE_BYTES * stored
+    table_bytes = TABLE_BYTES * stored * (1 + WIDE_SLOT_BYTES if quadrant.width >= WIDE_QUADRANT else 1)
     if quadrant.tally:
         work *= ADDING_PER_VECTOR * vectors + MULTIPLYING_PER_PAIR * vectors**2
         table_bytes *= 1 + WEIGHT_BYTES

@@ -307,7 +307,7 @@ def _part_digits(
 ) -> None:
     """`low` has the counts modulo 2^64, and `high` those that came of the inputs less their dropped bits.
 
-    What the dropped bits add is far below 2^63, as a group has under 2^32 states and a stage few cells. So
+    What the dropped bits add is far below 2^63, as a stage has under 2^32 states and draws few cells. So
     the two give each count exactly. Most high digits are 0, and a group with no other is left out.
     """
     for branch in range(len(high.offsets)):

@@ -275,7 +275,7 @@ def _admission(
     quadrant: Quadrant, branches: tuple[tuple[Crossing, ...], ...], side: int, taken: int
 ) -> Admission:
     """The lanes differ only in the rows of the openings, where there is one branch."""
-    seam, entries = quadrant.seam, defaultdict(list)
+    seam, entries = quadrant.seam, defaultdict[tuple[int, int, int, int], list[int]](list)
     for branch, crossings in enumerate(branches):
         for lane, crossing in enumerate(crossings):
             for state in crossing.sides[side]:
