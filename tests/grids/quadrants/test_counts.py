@@ -126,8 +126,10 @@ def test_grids_with_no_black_line_match_inclusion_and_exclusion():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("side", "count_bits"), [(12, 10), (13, 12), (13, 14)])
-def test_a_count_that_outgrows_its_bits_is_noticed(side, count_bits):
+@pytest.mark.parametrize(
+    ("side", "count_bits", "total"), [(12, 10, 681249132), (13, 12, 41752489852), (13, 14, 41752489852)]
+)
+def test_a_count_that_outgrows_its_bits_is_noticed(side, count_bits, total):
     """Narrow counts stand in for a larger grid. With too few bits for one row, only an error is right."""
     rules = Rules(allow_black_lines=True)
     every_task = tasks(make_plan((side, side), rules))
@@ -135,7 +137,8 @@ def test_a_count_that_outgrows_its_bits_is_noticed(side, count_bits):
     narrow, wide = Walker(tables, lambda: None, count_bits), Walker(tables, lambda: None)
     results = list(map(narrow.count, every_task))
     assert results == list(map(wide.count, every_task))
-    assert sum(grids[0] for grids, _ in results) == count_grids(side, rules, engine="frontier").total
+    assert sum(grids[0] for grids, _ in results) == total
+    assert count_grids(side, rules, engine="frontier") == Exact(total)
     assert any(len(list(narrow.seams(task))) > len(list(wide.seams(task))) for task in every_task)
     with pytest.raises(OverflowError):
         list(map(Walker(tables, lambda: None, count_bits=1).count, every_task))

@@ -252,3 +252,5 @@ def test_a_cluster_survives_a_lost_worker(tmp_path):
     assert not victims
     added = [sorted(line.split()[:2] for line in lines(each)) for each in (tmp_path, STORED / "13")]
     assert added[0] == added[1]
+    by_quadrants(13, work_dir=tmp_path / "alone")
+    assert sorted(lines(tmp_path)) == sorted(lines(tmp_path / "alone"))
