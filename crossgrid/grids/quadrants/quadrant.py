@@ -109,11 +109,10 @@ class Quadrant:
         mirrored, and each through half if not; the factors below add the two costs.
         """
         cells = [(self.height, column) for column in range(self.width + 1)]
-        plain, mirrored = (
-            self._split(self.rows, self.columns, cells, mirrored) for mirrored in (False, True)
-        )
+        plain = self._split(self.rows, self.columns, cells, mirrored=False)
         if self.lopsided:
             return plain
+        mirrored = self._split(self.rows, self.columns, cells, mirrored=True)
         # Between two lines of cells, mirroring parts about as many crossings as it saves.
         saves = self.columns.has_middle and 4 * mirrored.ways < 3 * plain.ways
         return mirrored if saves != self.recount or self.height < 2 else plain

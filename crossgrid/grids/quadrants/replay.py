@@ -265,9 +265,11 @@ def finish(
     seen, dropped = 0, count_bits // 4
     for chunk in chunks:
         for side, (low, high) in enumerate(after):
-            counts, admission, high.used[0] = before[side], admissions[side], 0
+            counts, admission = before[side], admissions[side]
+            high.used[0] = 0
             bits = _last_stage(stage, shifts, chunk, counts, 0, admission, slots, low)
-            if outgrown := in_digits and bits >> count_bits != 0:
+            outgrown = in_digits and (bits >> count_bits) != 0
+            if outgrown:
                 bits = _last_stage(stage, shifts, chunk, counts, dropped, admission, slots, high)
             if low.used[0] > len(low.rows) or high.used[0] > len(high.rows):
                 return 0
@@ -319,7 +321,8 @@ def _part_digits(
             for state in range(stage.next_inputs[group]):
                 wrapped, coarse = load(lows, state), load(highs, state)
                 fine = wrapped - (coarse << dropped)
-                digit = coarse + (fine >> dropped) >> count_bits - dropped
+                upper_bits = coarse + (fine >> dropped)
+                digit = upper_bits >> (count_bits - dropped)
                 seen = seen | digit
                 store(lows, state, wrapped & ~(-1 << count_bits))
                 store(highs, state, digit)

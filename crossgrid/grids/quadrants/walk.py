@@ -184,10 +184,8 @@ class Walker:
         self, halfway: list[Side], branches: list[Branch], chunks: Integers, in_digits: bool = False
     ) -> tuple[Int64Array, list[Counts]]:
         """The limbs of the grids in these chunks; and unless in digits, the last chunk's finished counts."""
-        stage, rooms = (
-            self.tables.stages[-1],
-            [("finished", place, side) for side in SIDES for place in (0, 1)],
-        )
+        stage = self.tables.stages[-1]
+        rooms = [("finished", place, side) for side in SIDES for place in (0, 1)]
         admissions = self.admissions(self.quadrant.height - 1, branches)
         centres = np.array([self.centres(branch.strip) for branch in branches], np.int64)
         while True:
@@ -283,10 +281,10 @@ def _admission(
                 shift = quadrant.tally.of_half(seam, crossing, state)
                 for time in range(2 if side == RIGHT and state in crossing.twice else 1):
                     entries[admitted, branch, shift, time] += [lane] if len(crossings) > 1 else range(LANES)
-    masks = lane_rows(len(entries), 0)
-    for mask, entry in zip(masks, sorted(entries), strict=True):
+    by_guard, masks = sorted(entries), lane_rows(len(entries), 0)
+    for mask, entry in zip(masks, by_guard, strict=True):
         mask[entries[entry]] = -1
-    guards, numbers, shifts, _ = np.array(sorted(entries), np.int64).T.copy()
+    guards, numbers, shifts, _ = np.array(by_guard, np.int64).T.copy()
     return Admission(starts(np.bincount(guards, minlength=guard_count(quadrant))), numbers, masks, shifts)
 
 
